@@ -1,0 +1,98 @@
+"""One definition of a tool serves the agents, `propure tool`, the REST API, the MCP server and the forms."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from pydantic import ValidationError
+
+from properties.errors import Problem, describe
+from properties.shapes import Input, Result
+from strategies.clients.models import Client
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who a tool acts for. It comes from the run or the request, never from the model."""
+
+    user: User
+    client: Client
+    conversation_id: UUID | None = None
+    in_plan: bool = False
+
+
+# Returns the sentence that the user is asked to approve, or None where no approval is needed.
+Approval = Callable[[Any, Caller], str | None]
+Function = TypeVar("Function", bound=Callable[[Any, Caller], Result])
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    input_model: type[Input]
+    result_model: type[Result]
+    function: Callable[[Any, Caller], Result]
+    agents: tuple[str, ...]
+    card: str = ""  # templates/cards/<card>.html; a table of the result's figures if there is none
+    writes: bool = False  # to our database; the effect then commits with the result
+    outside: bool = False  # its result holds text from strangers
+    conversational: bool = False  # needs a conversation, so only agents have it
+    approval: Approval | None = None
+    available: Callable[[], bool] = lambda: True  # is its service configured?
+
+    def read(self, given: Any) -> Input:
+        if not isinstance(given, dict):
+            raise Problem("The input must be a JSON object.")
+        try:
+            return self.input_model.model_validate(given)
+        except ValidationError as error:
+            raise Problem(describe(error)) from error
+
+    def run(self, given: Any, caller: Caller) -> Result:
+        """Run it as the user's own act, which needs no approval. Bad input raises `Problem`."""
+        arguments = self.read(given)
+        with transaction.atomic() if self.writes else nullcontext():
+            return self.function(arguments, caller)
+
+
+_tools: dict[str, Tool] = {}
+
+
+def register(new: Tool) -> None:
+    _tools[new.name] = new
+
+
+def tool(title: str, **facts: Any) -> Callable[[Function], Function]:
+    """Register `function(arguments: SomeInput, caller: Caller) -> SomeResult`. Its docstring is what models read."""
+
+    def decorate(function: Function) -> Function:
+        input_model, _, result_model = get_type_hints(function).values()
+        description = " ".join((inspect.getdoc(function) or "").split())
+        register(Tool(function.__name__, title, description, input_model, result_model, function, **facts))
+        return function
+
+    return decorate
+
+
+@cache
+def all_tools() -> dict[str, Tool]:
+    """Every module in this package is loaded, so adding a tool touches one file."""
+    package = importlib.import_module("agents.tools")
+    for module in pkgutil.iter_modules(package.__path__, "agents.tools."):
+        importlib.import_module(module.name)
+    return _tools
+
+
+def public_tools() -> dict[str, Tool]:
+    """The tools that work without a conversation."""
+    return {name: each for name, each in sorted(all_tools().items()) if not each.conversational}

@@ -1,0 +1,23 @@
+"""Figures as Australians write them. Pages, summaries and reports all use these, so they agree."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+Figure = Decimal | float | int | None
+
+
+def rounded(value: Decimal | float | int, places: int = 0) -> Decimal:
+    return Decimal(str(value)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+def money(value: Figure, cents: bool = False) -> str:
+    if value is None:
+        return "unknown"
+    amount = rounded(value, 2 if cents else 0)
+    return f"{'−' if amount < 0 else ''}${abs(amount):,}"
+
+
+def percent(value: Figure, places: int = 2) -> str:
+    if value is None:
+        return "unknown"
+    amount = rounded(value, places)
+    return f"{'−' if amount < 0 else ''}{abs(amount):,}%"

@@ -1,0 +1,82 @@
+"""What every tool's input and result is made of. One pair of models serves chat, forms, the command and the API."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, PlainSerializer, model_validator
+from pydantic_core import CoreSchema
+
+from properties.schemas import Schema, flat_schema
+from properties.text import clean_json
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Marks a number as money or per cent, which forms, cards and the tracing of figures all read."""
+
+    name: str
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Schema:
+        return handler(schema) | {"x-unit": self.name}
+
+
+def _json_number(value: Decimal) -> float:
+    return int(value) if value == int(value) else float(value)
+
+
+_AS_NUMBER = PlainSerializer(_json_number, return_type=float, when_used="json")
+LARGEST_AMOUNT = 10_000_000_000
+
+Number = Annotated[Decimal, _AS_NUMBER]
+Money = Annotated[Decimal, _AS_NUMBER, Unit("money")]
+Percent = Annotated[Decimal, _AS_NUMBER, Unit("percent")]
+Price = Annotated[Money, Field(gt=0, le=LARGEST_AMOUNT)]
+Amount = Annotated[Money, Field(ge=0, le=LARGEST_AMOUNT)]
+Share = Annotated[Percent, Field(ge=0, le=100)]
+
+_TYPED_NUMBER = re.compile(r"\s*([-−]?)\$?\s*(\d{1,3}(?:[, ]\d{3})+|\d{1,15})(\.\d{1,12})?\s*([km%]?)\s*", re.I)
+
+
+def _typed_number(text: str) -> Decimal | str:
+    """People and models write "$650k" and "6.5%" for numbers. Anything else is left for validation to refuse."""
+    if not (found := _TYPED_NUMBER.fullmatch(text)):
+        return text
+    sign, whole, fraction, suffix = found.groups("")
+    scale = {"k": 1_000, "m": 1_000_000}.get(suffix.lower(), 1)
+    return Decimal(re.sub("[, ]", "", whole) + fraction) * (-scale if sign else scale)
+
+
+class Input(BaseModel):
+    """A null counts as left out, so `model_fields_set` names what the caller really gave."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = flat_schema(cls).get("properties", {})
+        return {
+            name: _typed_number(value)
+            if isinstance(value, str) and fields.get(name, {}).get("type") == "number"
+            else value
+            for name, value in clean_json(given).items()
+            if value is not None
+        }
+
+
+class Part(BaseModel):
+    """A piece of a result, such as one row of a table."""
+
+    model_config = ConfigDict(defer_build=True, extra="forbid")
+
+
+class Result(Part):
+    summary: str = Field(description="The conclusion in a few plain sentences of Markdown.")
+
+    def compact(self) -> dict[str, Any]:
+        """What a model sees. Override it to leave out long tables, keeping the names and nesting of the rest."""
+        return self.model_dump(mode="json")
