@@ -1,0 +1,44 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run install test lint bench lock
+
+run: install
+	$(BIN)/propure serve --port $(PORT) $(if $(DATA),--import "$(DATA)")
+
+install: .venv/installed
+
+# The lock also covers the test tools. As a constraint, it pins only what running needs.
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Propure needs Python 3.11 or later. Try: make PYTHON=python3.11 $(MAKECMDGOALS)")'
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable '.[dev,embeddings]'
+	@touch $@
+
+tests/clients/node_modules: tests/clients/package-lock.json
+	if command -v npm >/dev/null; then npm ci --prefix tests/clients --no-audit --no-fund --silent && touch $@; fi
+
+test: lint tests/clients/node_modules
+	$(BIN)/pytest -q -n 2 --scaled
+	$(BIN)/pytest -q -n 3 --dist loadfile
+
+lint: export PROPURE_HOME := $(CURDIR)/.venv/home
+lint: export PROPURE_ENV_FILE := /dev/null
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	env -u DATABASE_URL -u REDIS_URL $(BIN)/propure makemigrations --check --dry-run
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+lock:
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make lock" --output-file requirements.txt
