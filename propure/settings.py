@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file. Only this file and start-up know which mode is on."""
 
+from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,21 @@ PROPURE_TILE_URL: str = env.str("PROPURE_TILE_URL", "https://tile.openstreetmap.
 SECRET_KEY: str = env.str("PROPURE_SECRET_KEY", "") or stored_secret(PROPURE_HOME)
 DEBUG: bool = env.bool("PROPURE_DEBUG", False)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PROPURE_URL).hostname])]
+if PROPURE_URL and not (urlsplit(PROPURE_URL).scheme in ("http", "https") and urlsplit(PROPURE_URL).hostname):
+    raise ImproperlyConfigured(f"PROPURE_URL must be an address like https://propure.example.com, not {PROPURE_URL}.")
+
+
+def whole_number(name: str, default: int) -> int:
+    given = env.str(name, "").strip() or str(default)
+    if not given.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {given}.")
+    return int(given)
+
+
+PROPURE_SIGN_UP: bool = env.bool("PROPURE_SIGN_UP", False)
+PROPURE_MAX_MESSAGE_CHARS: int = whole_number("PROPURE_MAX_MESSAGE_CHARS", 20_000)
+PROPURE_MESSAGES_PER_MINUTE: int = whole_number("PROPURE_MESSAGES_PER_MINUTE", 120)
+PROPURE_REQUESTS_PER_MINUTE: int = whole_number("PROPURE_REQUESTS_PER_MINUTE", 6000)
 
 # The two modes
 
@@ -34,6 +50,7 @@ EMBEDDED = not REDIS_URL
 
 DATABASES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if EMBEDDED:
     DATABASES = {
@@ -50,17 +67,26 @@ if EMBEDDED:
         }
     }
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}}
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
     CELERY_BROKER_URL = "memory://"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 else:
     DATABASES = {"default": env.db_url("DATABASE_URL")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).update(
-        connect_timeout=5, pool={"min_size": 1, "max_size": env.int("PROPURE_DATABASE_CONNECTIONS", 12), "timeout": 10}
+        connect_timeout=5,
+        pool={"min_size": 1, "max_size": whole_number("PROPURE_DATABASE_CONNECTIONS", 12), "timeout": 10},
     )
     # The default Redis layer drops messages at token rates; the pub/sub one does not.
     CHANNEL_LAYERS = {
         "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+        }
     }
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
@@ -73,29 +99,31 @@ INSTALLED_APPS = [
     "agents",
     "strategies",
     "properties",
+    "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "propure.policy.PolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "propure.urls"
 ASGI_APPLICATION = "propure.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-LOGIN_URL = "/sign-in"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -120,6 +148,40 @@ USE_TZ = True
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("leaflet", str(files("xstatic.pkg.leaflet") / "data"))]
 SERVESTATIC_USE_FINDERS = True
+
+UNFOLD: dict[str, Any] = {"SITE_TITLE": "Propure", "SITE_HEADER": "Propure"}
+
+# Signing in
+
+LOGIN_URL = LOGOUT_REDIRECT_URL = "/sign-in"
+LOGIN_REDIRECT_URL = "/"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+# By name and address together: behind a proxy everyone has one address, and must not be locked out together.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_VERBOSE = False
+
+# Headers
+
+if PROPURE_URL:
+    CSRF_TRUSTED_ORIGINS = [f"{urlsplit(PROPURE_URL).scheme}://{urlsplit(PROPURE_URL).netloc.lower()}"]
+if urlsplit(PROPURE_URL).scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PROPURE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # OpenStreetMap refuses tile requests that carry no referrer.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
