@@ -26,3 +26,8 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     if not request.user.is_authenticated:
         return {}
     return {"client": SimpleLazyObject(lambda: current_client(request)), "clients": request.user.clients.all()}
+
+
+def lock_client(client: Client) -> None:
+    """Inside a transaction, make other changes to this client's saved work wait their turn."""
+    Client.objects.select_for_update(no_key=True).get(id=client.id)

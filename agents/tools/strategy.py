@@ -1,0 +1,43 @@
+"""The investor's profile and her strategies."""
+
+from agents.tools.registry import Caller, tool
+from properties.shapes import Input
+from strategies.profiles.discovery import Discovery, DiscoveryInput, capture
+from strategies.strategy import editing, results
+from strategies.strategy.editing import NewStrategy, StrategyUpdate
+from strategies.strategy.results import StrategyList, StrategyResult
+
+
+@tool("Update your profile", agents=("orchestrator", "strategist"), card="profile", writes=True)
+def capture_discovery_input(arguments: DiscoveryInput, caller: Caller) -> Discovery:
+    """Save facts the user just gave about herself; never guess one. Returns the one question to ask next."""
+    return capture(caller.client, arguments)
+
+
+def _approve_creating(arguments: NewStrategy, caller: Caller) -> str | None:
+    return f"Save a new {editing.describe_new(arguments)}." if caller.in_plan else None
+
+
+@tool("Save a strategy", agents=("strategist",), card="strategy", writes=True, approval=_approve_creating)
+def create_strategy(arguments: NewStrategy, caller: Caller) -> StrategyResult:
+    """Save a new strategy that the user has chosen, with any criteria that she gave."""
+    return results.reported("Saved your strategy", editing.create(caller.client, arguments), [])
+
+
+def _approve_updating(arguments: StrategyUpdate, caller: Caller) -> str:
+    strategy = editing.find_strategy(caller.client, arguments.strategy_id)
+    changes = editing.describe_changes(strategy, arguments) or ["nothing differs from what is saved"]
+    return f"Change the strategy “{strategy}”: {'; '.join(changes)}."
+
+
+@tool("Change a strategy", agents=("strategist",), card="strategy", writes=True, approval=_approve_updating)
+def update_strategy(arguments: StrategyUpdate, caller: Caller) -> StrategyResult:
+    """Change a saved strategy's budget, criteria or status. Give only what changes; a list replaces the old one."""
+    strategy, changes = editing.update(caller.client, arguments)
+    return results.reported("Updated your strategy" if changes else "Nothing needed changing", strategy, changes)
+
+
+@tool("List strategies", agents=("strategist", "report_writer"), card="strategies")
+def list_strategies(arguments: Input, caller: Caller) -> StrategyList:
+    """The saved strategies, with their criteria and next steps."""
+    return results.list_all(caller.client)

@@ -1,0 +1,109 @@
+"""Recording what an investor says about herself."""
+
+import re
+from typing import Annotated, Any
+
+from django.db import transaction
+from pydantic import Field
+
+from properties.changes import announce
+from properties.errors import Problem
+from properties.shapes import Result
+from properties.states import StateCode, read_state
+from strategies.clients.models import Client
+from strategies.profiles.facts import Facts, Line, fact_lines, label
+from strategies.profiles.models import locked_profile
+from strategies.profiles.questions import missing, next_question
+from strategies.words import AS_LIST, listed
+
+CITIES: dict[StateCode, tuple[str, ...]] = {
+    "NSW": ("sydney", "newcastle", "wollongong", "central coast"),
+    "VIC": ("melbourne", "geelong", "ballarat", "bendigo"),
+    "QLD": ("brisbane", "gold coast", "sunshine coast", "townsville", "cairns", "toowoomba"),
+    "WA": ("perth",),
+    "SA": ("adelaide",),
+    "TAS": ("hobart", "launceston"),
+    "ACT": ("canberra",),
+    "NT": ("darwin", "alice springs"),
+}
+OPEN_QUESTION = "current"
+
+
+class DiscoveryInput(Facts):
+    declined: Annotated[list[str], AS_LIST] = Field(
+        default_factory=list, max_length=30, description="Names of inputs she will not give, or 'current'."
+    )
+
+
+class Discovery(Result):
+    profile: Facts
+    recorded: list[Line]
+    missing: list[str]
+    next_question: str | None
+
+    def compact(self) -> dict[str, Any]:
+        return {"summary": self.summary, "profile": self.profile.known(), "next_question": self.next_question}
+
+
+def state_of(city: str) -> StateCode | None:
+    """The state of a large city, or the one that the text ends with."""
+    name = " ".join(re.findall(r"[a-z]+", city.lower()))
+    named = read_state(name.rpartition(" ")[2]) or read_state(name)
+    return named or next((state for state, cities in CITIES.items() if name in cities), None)
+
+
+def _with_state(facts: dict[str, Any]) -> dict[str, Any]:
+    state = state_of(facts.get("home_city", ""))
+    return {"state": state} | facts if state else facts
+
+
+@transaction.atomic
+def capture(client: Client, given: DiscoveryInput) -> Discovery:
+    if unknown := [name for name in given.declined if name not in (*Facts.model_fields, OPEN_QUESTION)]:
+        raise Problem(f"declined: {unknown[0][:40]!r} is not one of this tool's inputs, or '{OPEN_QUESTION}'")
+    profile = locked_profile(client)
+    told = _with_state(given.known())
+    declined = set(given.declined) - {OPEN_QUESTION}
+    if OPEN_QUESTION in given.declined and (current := next_question(profile)):
+        declined |= set(current.facts)
+
+    facts = profile.facts | told
+    if facts != profile.facts or declined:
+        # She has replied, so the open question is spent whether or not she answered it.
+        profile.asked = sorted({*profile.asked, *profile.asking} - set(facts))
+    profile.facts = facts
+    profile.declined = sorted({*profile.declined, *declined} - set(facts))
+    question = next_question(profile)
+    profile.asking = list(question.facts) if question else []
+    profile.save()
+    announce(client.user_id, "profile")
+
+    recorded = fact_lines(told)
+    sentences = []
+    if noted := [f"{line.label.lower()} {_in_sentence(line)}" for line in recorded if line.label != label("home_city")]:
+        sentences.append(f"Noted: {listed(noted)}.")
+    if declined:
+        sentences.append("That is fine, and I won't ask again.")
+    sentences.append(question.text if question else "That is all I need to recommend a strategy.")
+    return Discovery(
+        summary=" ".join(sentences),
+        profile=Facts.model_validate(facts),
+        recorded=recorded,
+        missing=missing(facts),
+        next_question=question.text if question else None,
+    )
+
+
+def _in_sentence(line: Line) -> str:
+    return line.value if line.value.isupper() else line.value.lower()
+
+
+@transaction.atomic
+def edit_facts(client: Client, changes: dict[str, Any]) -> None:
+    """Her own edit, where None makes a fact unknown again."""
+    profile = locked_profile(client)
+    facts = {name: value for name, value in (profile.facts | changes).items() if value is not None}
+    profile.facts = _with_state(facts) if "home_city" in changes else facts
+    profile.declined = [name for name in profile.declined if name not in profile.facts]
+    profile.save()
+    announce(client.user_id, "profile")

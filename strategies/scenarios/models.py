@@ -1,0 +1,26 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from strategies.clients.models import Client
+
+
+class Scenario(models.Model):
+    """A calculation as it was saved. The result is kept, so that a later change of rules or data can be shown."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    client = models.ForeignKey(Client, on_delete=models.CASCADE, related_name="scenarios")
+    name = models.CharField(max_length=120)
+    calculator = models.CharField(max_length=80, help_text="The tool's name.")
+    inputs = models.JSONField()
+    result = models.JSONField()
+    rules_date = models.DateField(help_text="When the rules that it used were last checked.")
+    calculated_on = models.DateField(help_text="The day that stood for any date left out.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name

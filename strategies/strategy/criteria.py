@@ -1,0 +1,44 @@
+"""A client's brief: what a property must be to suit her strategy. Search, ranking and screening all read it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from properties.shapes import Amount, Input, Price, Share
+from properties.states import State
+from strategies.clients.models import Client
+from strategies.strategy.models import Status, Strategy
+from strategies.words import AS_KEY, AS_LIST
+
+PropertyType = Annotated[Literal["house", "unit", "townhouse", "land", "commercial"], AS_KEY]
+SuburbName = Annotated[str, Field(min_length=1, max_length=80)]
+
+
+class Criteria(Input):
+    """None or an empty list means that anything will do."""
+
+    budget: Price | None = Field(None, title="Budget", description="Highest purchase price.")
+    states: Annotated[list[State], AS_LIST] = Field(default_factory=list, max_length=8, title="States")
+    suburbs: Annotated[list[SuburbName], AS_LIST] = Field(default_factory=list, max_length=50, title="Suburbs")
+    property_types: Annotated[list[PropertyType], AS_LIST] = Field(
+        default_factory=list, max_length=5, title="Property types"
+    )
+    min_bedrooms: int | None = Field(None, ge=0, le=20, title="Fewest bedrooms")
+    min_land_size: int | None = Field(None, ge=0, le=100_000_000, title="Least land (m²)")
+    min_yield: Share | None = Field(None, title="Lowest gross yield")
+    max_weekly_cost: Amount | None = Field(None, title="Highest weekly cost", description="After rent and tax.")
+    max_cash: Amount | None = Field(None, title="Most cash to put in", description="Deposit, duty and costs.")
+
+
+def current_strategy(client: Client) -> Strategy | None:
+    """The active strategy, or failing that the latest one still in discovery."""
+    return client.strategies.exclude(status=Status.ARCHIVED).order_by("status", "-created_at").first()
+
+
+def criteria_of(strategy: Strategy) -> Criteria:
+    return Criteria.model_validate(strategy.criteria | {"budget": strategy.budget})
+
+
+def active_criteria(client: Client) -> Criteria | None:
+    strategy = current_strategy(client)
+    return criteria_of(strategy) if strategy else None

@@ -1,0 +1,26 @@
+"""Forgiving readings of what people and models write for a choice or a list."""
+
+from typing import Any
+
+from pydantic import BeforeValidator
+
+
+def _as_key(value: Any) -> Any:
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+
+
+def _as_code(value: Any) -> Any:
+    return _as_key(value).upper() if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+AS_KEY = BeforeValidator(_as_key)  # "Quick profit" is quick_profit
+AS_CODE = BeforeValidator(_as_code)  # "Cash flow" is CASH_FLOW
+AS_LIST = BeforeValidator(_as_list)  # "SA, VIC" is two items
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
