@@ -1,4 +1,4 @@
-"""Nested square cells over the globe. Each listing stores its cell at every size, so a map view is a few index seeks."""
+"""Nested square cells. Each listing stores its cell at every size, so a map view is a few index seeks."""
 
 from dataclasses import dataclass
 
