@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file. Only this file and start-up know which mode is on."""
 
+import re
 from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
@@ -108,9 +109,11 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "propure.policy.PolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -170,6 +173,39 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_VERBOSE = False
+
+# The API. Its apps are not installed: it needs none of their templates, and loading them slows every command.
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["propure.accounts.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["properties.api.protocol.ObjectParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "properties.api.protocol.AlwaysJSON",
+    "DEFAULT_PAGINATION_CLASS": "properties.api.protocol.Pages",
+    "DEFAULT_THROTTLE_CLASSES": ["properties.api.protocol.RateLimit"],
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "properties.api.protocol.error_response",
+    "COERCE_DECIMAL_TO_STRING": False,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Propure",
+    "DESCRIPTION": "Money is in Australian dollars, rates are per cent, and an unknown value is null.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api(/v1)?",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["propure.api_docs.add_errors"],
+}
+CORS_ALLOWED_ORIGINS = env.str("PROPURE_ALLOWED_ORIGINS", "").lower().replace(",", " ").split()
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in CORS_ALLOWED_ORIGINS]
+for origin in CORS_ALLOWED_ORIGINS:
+    if not re.fullmatch(r"\w[\w+.-]*://[^/*]+", origin):
+        raise ImproperlyConfigured(f"PROPURE_ALLOWED_ORIGINS takes origins like https://example.com, not {origin}.")
+CORS_URLS_REGEX = r"^/api/(v1/|chat)"
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "user-agent"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after", "x-vercel-ai-data-stream", "x-vercel-ai-ui-message-stream"]
 
 # Headers
 
