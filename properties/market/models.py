@@ -1,0 +1,201 @@
+"""Places, and the public figures about them. All of it is shared between users."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+
+class Place(models.Model):
+    """A suburb or town. Two of one name in one state are two rows. Rows are never deleted."""
+
+    name = models.CharField(max_length=100)
+    key = models.CharField(max_length=100)
+    state = models.CharField(max_length=3)
+    twin = models.PositiveSmallIntegerField(default=0, help_text="Numbers the places of one name in a state.")
+    postcode = models.CharField(max_length=4, blank=True, db_index=True, help_text="The street postcode.")
+    other_postcodes = models.TextField(blank=True, help_text="Separated by spaces.")
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    population = models.PositiveIntegerField(null=True, help_text="From GeoNames; only for telling places apart.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "state", "twin"], name="one_place")]
+        indexes = [models.Index(fields=["latitude", "longitude"])]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.state} {self.postcode}".strip()
+
+    def has_postcode(self, postcode: str) -> bool:
+        return postcode == self.postcode or postcode in self.other_postcodes.split()
+
+
+class ImportJob(models.Model):
+    """A request to import files or to fetch sources. One runs at a time, under a lease."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    paths = models.JSONField(default=list)
+    sources = models.JSONField(default=list, help_text="The sources to download first.")
+    status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED, db_index=True)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    doing = models.TextField(blank=True)
+    files_done = models.PositiveIntegerField(default=0)
+    files_total = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["status"], condition=Q(status="running"), name="one_import")]
+
+    def __str__(self) -> str:
+        return f"Import {self.id}"
+
+
+class Import(models.Model):
+    """What one file gave, and its report. Readers see only the rows of published imports."""
+
+    class Status(models.TextChoices):
+        STAGED = "staged"
+        PUBLISHED = "published"
+        REPEATED = "repeated"
+        LISTINGS = "listings"
+        SKIPPED = "skipped"
+        FAILED = "failed"
+
+    job = models.ForeignKey(ImportJob, models.SET_NULL, null=True, related_name="imports")
+    name = models.TextField()
+    digest = models.CharField(max_length=64, blank=True, db_index=True)
+    source = models.CharField(max_length=30, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.STAGED)
+    computed = models.BooleanField(default=False, help_text="Our medians of a source's sales or bonds, not a file.")
+    first_day = models.DateField(null=True)
+    last_day = models.DateField(null=True, help_text="Where two files give one figure, the later edition wins.")
+    kept = models.PositiveIntegerField(default=0)
+    skipped = models.JSONField(default=dict, help_text="Rows, by reason.")
+    message = models.TextField(blank=True)
+    link = models.TextField(blank=True, help_text="Where to get a file that could not be downloaded.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def rows_skipped(self) -> int:
+        return sum(self.skipped.values())
+
+    @property
+    def rows_read(self) -> int:
+        return self.kept + self.rows_skipped
+
+
+class Imported(models.Model):
+    # These rows are removed in small batches, so that no delete holds the database for long.
+    origin = models.ForeignKey(Import, models.DO_NOTHING, db_constraint=False, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Observation(Imported):
+    """One figure about one area, under the publisher's name for that area."""
+
+    state = models.CharField(max_length=3)
+    level = models.CharField(max_length=8, help_text="suburb, group, postcode, region or nation")
+    key = models.CharField(max_length=100)
+    area = models.CharField(max_length=100)
+    measure = models.CharField(max_length=20)
+    dwelling = models.CharField(max_length=5, help_text="house, unit or all")
+    bedrooms = models.PositiveSmallIntegerField(null=True)
+    period = models.CharField(max_length=10)
+    value = models.FloatField()
+    sample = models.PositiveIntegerField(null=True)
+    thin = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "key"])]
+
+    def __str__(self) -> str:
+        return f"{self.area} {self.measure} {self.period}"
+
+
+class Sale(Imported):
+    """A sale as the NSW Valuer General published it, republications included. It names no person."""
+
+    key = models.CharField(max_length=100, db_index=True)
+    postcode = models.CharField(max_length=4)
+    address = models.TextField()
+    dwelling = models.CharField(max_length=5, help_text="house, unit, land or other")
+    land_area = models.FloatField(null=True)
+    contract_date = models.DateField()
+    price = models.BigIntegerField()
+    whole = models.BooleanField(help_text="False for a part interest.")
+    dealing = models.TextField()
+    parcel = models.TextField(help_text="The property id and strata lot.")
+    published = models.IntegerField(help_text="YYYYMMDD")
+
+    def __str__(self) -> str:
+        return self.address
+
+
+class BondGroup(Imported):
+    """The weekly rents of the bonds lodged in one month for one area and kind of dwelling."""
+
+    level = models.CharField(max_length=8)
+    area = models.CharField(max_length=100)
+    postcode = models.CharField(max_length=4)
+    dwelling = models.CharField(max_length=5)
+    bedrooms = models.PositiveSmallIntegerField(null=True)
+    month = models.CharField(max_length=7)
+    rents = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.area} {self.month}"
+
+
+class CensusRow(Imported):
+    """One census table's facts about one locality. Only some tables carry its name."""
+
+    code = models.IntegerField(db_index=True)
+    key = models.CharField(max_length=100, blank=True, db_index=True)
+    area = models.CharField(max_length=100, blank=True)
+    facts = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"SAL{self.code}"
+
+
+class SuburbSummary(models.Model):
+    """A suburb's latest local figures for one kind of dwelling, remade at each import so that rankings never scan."""
+
+    place = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=3)
+    dwelling = models.CharField(max_length=5)
+    price = models.FloatField(null=True)
+    price_period = models.CharField(max_length=10, blank=True)
+    price_area = models.CharField(max_length=120, blank=True)
+    price_source = models.CharField(max_length=120, blank=True)
+    sales = models.PositiveIntegerField(null=True)
+    rent = models.FloatField(null=True)
+    rent_period = models.CharField(max_length=10, blank=True)
+    rent_area = models.CharField(max_length=120, blank=True)
+    rent_source = models.CharField(max_length=120, blank=True)
+    bonds = models.PositiveIntegerField(null=True)
+    gross_yield = models.FloatField(null=True)
+    growth_1 = models.FloatField(null=True)
+    growth_5 = models.FloatField(null=True)
+    growth_10 = models.FloatField(null=True)
+    population = models.PositiveIntegerField(null=True)
+    household_income = models.FloatField(null=True)
+    renters_percent = models.FloatField(null=True)
+    houses_percent = models.FloatField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["dwelling", "state"])]
+
+    def __str__(self) -> str:
+        return f"{self.place_id} {self.dwelling}"

@@ -1,0 +1,76 @@
+"""A grid of cells, whether it came from a workbook or from delimited text."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from io import StringIO
+from itertools import islice
+
+from properties.errors import Problem
+from properties.files.cells import Cell, text_of
+
+Row = Sequence[Cell]
+TOP_ROWS = 40
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.I)
+
+
+@dataclass
+class Sheet:
+    name: str
+    read: Callable[[], Iterator[Row]]
+    delimiter: str = ""
+    ends_mid_line: bool = False
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """Each row that holds something, with its number as a spreadsheet would show it."""
+        for number, row in enumerate(self.read(), 1):
+            if any(cell.strip() if isinstance(cell, str) else True for cell in row):
+                yield number, row
+
+    @cached_property
+    def top(self) -> list[tuple[int, Row]]:
+        """Enough rows to tell what the sheet is."""
+        return list(islice(self.rows(), TOP_ROWS))
+
+    @cached_property
+    def top_text(self) -> str:
+        return " ".join(filter(None, (text_of(cell) for _, row in self.top for cell in row[:60])))
+
+
+def text_sheet(name: str, text: str) -> Sheet:
+    if hint := _EXCEL_HINT.match(text):
+        delimiter, text = hint[1], "\n" + text[hint.end() :]
+    else:
+        delimiter = max(",;\t|", key=partial(_regularity, text[:30_000]))
+    return Sheet("", partial(_rows, name, text, delimiter), delimiter, not text.endswith(("\n", "\r")))
+
+
+def _regularity(sample: str, delimiter: str) -> tuple[int, int]:
+    """The right delimiter splits the most lines into one same number of cells."""
+    rows = islice(csv.reader(StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True), 60)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((lines * min(width, 6), width) for width, lines in widths.items()), default=(0, 0))
+
+
+def _rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from (line[0] for line in re.finditer(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r", text))
+        ended = True
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for row in reader:
+            # The reader asks past the last line before giving a row only when a quotation mark is still open.
+            if ended:
+                raise Problem(f"{name} is cut off, or a quotation mark opened on line {start} is never closed.")
+            yield row
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise Problem(f"{name} cannot be read at line {start}: {error}.") from error
