@@ -30,18 +30,20 @@ _LEADS = {
     "or",
     "compare",
 }
-_NOT_NAMES = _LEADS | {
-    *["a", "an", "the", "i", "my", "on", "what", "how", "house", "houses", "unit", "units", "home", "land", "duty", "tax", "stamp", "buy", "buying", "property"],
-    *["warehouse", "townhouse", "apartment", "flip", "site", "regional", "rural", "metro", "suburbs", "st", "street", "rd", "road", "ave", "avenue"],
-}
+_OTHER_WORDS = """
+    a an the i my on what how house houses unit units home land duty tax stamp buy buying property warehouse
+    townhouse apartment flip site regional rural metro suburbs st street rd road ave avenue
+"""
+_NOT_NAMES = _LEADS | set(_OTHER_WORDS.split())
 # Real places, but far more often ordinary words. They count with a state after them, or as "in Sale".
-_EVERYDAY = {
-    *["sale", "young", "price", "rent", "income", "bank", "banks", "nelson", "long", "deposit", "research", "officer", "orange", "plenty", "success"],
-    *["hope", "may", "march", "page", "casino", "miles", "bell", "stuart", "grant", "marks", "wall", "lower", "bright", "cook", "bruce", "eden", "guide", "the"],
-    *["mount", "home", "house", "gap", "rock", "way", "speed", "street", "beach", "city", "north", "south", "east", "west", "central", "park", "hill", "valley"],
-    *["growth", "interest", "safety", "reserve", "tax", "yield", "flat", "commercial", "low", "high", "retreat", "legume", "cash", "forest", "coast"],
-    *["victoria", "queensland", "tasmania", "australia", "kitchen", "garden", "gardens", "pool", "river", "ocean", "bay", "point", "college"],
-}
+_EVERYDAY_WORDS = """
+    sale young price rent income bank banks nelson long deposit research officer orange plenty success hope may
+    march page casino miles bell stuart grant marks wall lower bright cook bruce eden guide the mount home house gap
+    rock way speed street beach city north south east west central park hill valley growth interest safety reserve
+    tax yield flat commercial low high retreat legume cash forest coast victoria queensland tasmania australia
+    kitchen garden gardens pool river ocean bay point college
+"""
+_EVERYDAY = set(_EVERYDAY_WORDS.split())
 
 
 @dataclass
