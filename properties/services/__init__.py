@@ -1,0 +1,1 @@
+"""Outside services that the operator has configured: MCP servers and Domain's API."""
