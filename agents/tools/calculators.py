@@ -1,0 +1,31 @@
+"""Offers every calculator as a tool."""
+
+from django.utils import timezone
+
+from agents.tools.registry import Tool, register
+from strategies.calculators import CALCULATORS, Calculator
+
+ALSO_HELD_BY = {
+    "calculate_stamp_duty": ("orchestrator",),
+    "calculate_cash_flow": ("orchestrator", "report_writer"),
+    "calculate_borrowing_power": ("strategist",),
+    "calculate_roi": ("report_writer",),
+    "compare_properties": ("report_writer",),
+}
+
+
+def _as_tool(calculator: Calculator) -> Tool:
+    return Tool(
+        name=calculator.name,
+        title=calculator.title,
+        description=calculator.description,
+        input_model=calculator.input_model,
+        result_model=calculator.result_model,
+        function=lambda arguments, caller: calculator.function(arguments, timezone.localdate()),
+        agents=("analyst", *ALSO_HELD_BY.get(calculator.name, ())),
+        card=calculator.card,
+    )
+
+
+for each in CALCULATORS.values():
+    register(_as_tool(each))

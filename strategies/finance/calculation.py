@@ -1,0 +1,155 @@
+"""What every calculator has in common: a result that shows its assumptions, its warnings and its sources."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any, ClassVar, Literal, TypedDict
+
+from pydantic import Field
+
+from properties.formats import money, percent, rounded
+from properties.schemas import flat_schema
+from properties.shapes import Input, Number, Part, Result
+from strategies.finance.rulebook import Rule, rule
+from strategies.finance.years import in_words
+
+UnitName = Literal["money", "percent", ""]
+Value = bool | int | Decimal | date | str
+
+
+class Assumption(Part):
+    field: str | None = Field(description="The input that changes it; null for a reading of unsettled law.")
+    label: str
+    value: bool | Number | str
+    unit: UnitName
+    text: str = Field(description="The value as it is shown.")
+
+
+class Source(Part):
+    title: str
+    period: str
+    authority: str
+    checked: date
+    confidence: str
+
+
+class Calculation(Result):
+    assumptions: list[Assumption]
+    warnings: list[str]
+    sources: list[Source] = []
+
+    long_tables: ClassVar[tuple[str, ...]] = ()  # fields that a page shows and a model does not need
+
+    def compact(self) -> dict[str, Any]:
+        left_out: dict[str, Any] = dict.fromkeys(self.long_tables, True)
+        left_out["assumptions"] = {"__all__": {"label", "value", "unit"}}
+        left_out["sources"] = {"__all__": {"title", "checked", "confidence"}}
+        return self.model_dump(mode="json", exclude=left_out)
+
+
+@dataclass(frozen=True)
+class Calculator:
+    name: str
+    title: str
+    description: str
+    input_model: type[Input]
+    result_model: type[Calculation]
+    function: Callable[[Any, date], Calculation]  # (input, today)
+    card: str = ""
+
+
+class Noted(TypedDict):
+    assumptions: list[Assumption]
+    warnings: list[str]
+    sources: list[Source]
+
+
+def rate_text(value: Decimal) -> str:
+    """A rate as it was given: 6.5%, not 6.50%."""
+    return percent(value, next((places for places in (0, 1, 2) if rounded(value, places) == value), 3))
+
+
+def _shown(value: Value, unit: UnitName) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, date):
+        return in_words(value)
+    if isinstance(value, str):
+        return value.replace("_", " ")
+    if unit == "money":
+        return money(value)
+    return rate_text(Decimal(value)) if unit == "percent" else f"{value:,}"
+
+
+class Notes:
+    """Gathers what a calculation assumed, each thing once. Finish with `SomeResult(..., **notes.fields())`."""
+
+    def __init__(self) -> None:
+        self.assumptions: dict[str, Assumption] = {}
+        self.warnings: list[str] = []
+        self.rules: list[Rule] = []
+
+    def assume(self, field: str | None, label: str, value: Value, unit: UnitName = "") -> None:
+        plain = value.isoformat() if isinstance(value, date) else Decimal(value) if type(value) is int else value
+        self.assumptions[field or label] = Assumption.model_validate(
+            {"field": field, "label": label, "value": plain, "unit": unit, "text": _shown(value, unit)}
+        )
+
+    def defaults(self, given: Input, *names: str) -> None:
+        """Note each of these inputs that the caller left at its default."""
+        for name in names:
+            if name not in given.model_fields_set:
+                self._assume_input(given, name, getattr(given, name))
+
+    def fill(self, given: Input, name: str, fallback: Any) -> Any:
+        """The input if it was given, or else the fallback, which is noted."""
+        if (value := getattr(given, name)) is not None:
+            return value
+        self._assume_input(given, name, fallback)
+        return fallback
+
+    def _assume_input(self, given: Input, name: str, value: Value) -> None:
+        schema = flat_schema(type(given))["properties"][name]
+        self.assume(name, schema.get("title", name).replace("_", " "), value, schema.get("x-unit", ""))
+
+    def warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+    def check_percent(self, name: str, value: Decimal, below: Decimal | int = 1) -> None:
+        """Catches 0.065 typed for 6.5."""
+        if 0 < abs(value) < below:
+            self.warn(f"{name} was read as {rate_text(value)}. If you meant {rate_text(value * 100)}, enter that.")
+
+    def cite(self, found: Rule) -> Rule:
+        if not any(found is each for each in self.rules):
+            self.rules.append(found)
+        return found
+
+    def rule(self, name: str, on: date) -> Rule:
+        """The table for a day, cited, with a warning if the day is outside the years that are held."""
+        found = self.cite(rule(name, on))
+        if found.ends and on > found.ends:
+            self.warn(f"{found.title}: no rates are held past {in_words(found.ends)}, so those are carried forward.")
+        elif on < found.starts:
+            self.warn(
+                f"{found.title}: no rates are held before {in_words(found.starts)}. "
+                "Those are used, and the real figure may have differed."
+            )
+        return found
+
+    def fields(self) -> Noted:
+        sources = [
+            Source(
+                title=each.title,
+                period=f"{in_words(each.starts)} to {in_words(each.ends)}"
+                if each.ends
+                else f"From {in_words(each.starts)}",
+                authority=each.authority,
+                checked=each.checked,
+                confidence=each.confidence,
+            )
+            for each in self.rules
+        ]
+        return {"assumptions": list(self.assumptions.values()), "warnings": self.warnings, "sources": sources}
