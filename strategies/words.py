@@ -1,5 +1,7 @@
-"""Forgiving readings of what people and models write for a choice or a list."""
+"""Reading the choices and lists that people and models write, and writing lists, days and names back."""
 
+import re
+from datetime import date
 from typing import Any
 
 from pydantic import BeforeValidator
@@ -24,3 +26,12 @@ AS_LIST = BeforeValidator(_as_list)  # "SA, VIC" is two items
 
 def listed(items: list[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%B %Y}"
+
+
+def as_text(name: str) -> str:
+    """Someone's own words, kept from being read as Markdown."""
+    return re.sub(r"([\\`*_\[\]<>|])", r"\\\1", " ".join(name.split()))

@@ -10,7 +10,7 @@ from strategies.clients.models import Client
 from strategies.strategy.models import Status, Strategy
 from strategies.words import AS_KEY, AS_LIST
 
-PropertyType = Annotated[Literal["house", "unit", "townhouse", "land", "commercial"], AS_KEY]
+PropertyType = Annotated[Literal["house", "unit", "townhouse", "land", "rural", "commercial"], AS_KEY]
 SuburbName = Annotated[str, Field(min_length=1, max_length=80)]
 
 
@@ -21,7 +21,7 @@ class Criteria(Input):
     states: Annotated[list[State], AS_LIST] = Field(default_factory=list, max_length=8, title="States")
     suburbs: Annotated[list[SuburbName], AS_LIST] = Field(default_factory=list, max_length=50, title="Suburbs")
     property_types: Annotated[list[PropertyType], AS_LIST] = Field(
-        default_factory=list, max_length=5, title="Property types"
+        default_factory=list, max_length=6, title="Property types"
     )
     min_bedrooms: int | None = Field(None, ge=0, le=20, title="Fewest bedrooms")
     min_land_size: int | None = Field(None, ge=0, le=100_000_000, title="Least land (m²)")

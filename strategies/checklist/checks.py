@@ -1,0 +1,89 @@
+"""What to check before buying, and where. Propure checks none of it."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from properties.changes import announce
+from properties.errors import Problem
+from properties.shapes import Input, Part, Result
+from properties.states import STATE_NAMES, State, StateCode, read_state
+from strategies.clients.models import Client
+from strategies.profiles.models import profile_of
+from strategies.shortlist.editing import find_item
+from strategies.shortlist.models import ShortlistItem
+
+
+class ChecklistInput(Input):
+    state: State | None = Field(None, description="Default: the shortlisted property's, or the user's.")
+    item: str | None = Field(None, max_length=300, description="A shortlisted property, to show what is ticked.")
+
+
+class Check(Part):
+    key: str
+    stage: str
+    title: str
+    detail: str
+    where: str
+    source: str | None = None
+    done: bool = False
+
+
+class Checklist(Result):
+    state: str
+    item: str | None
+    checks: list[Check]
+
+    def compact(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"checks": {"__all__": {"key", "stage"}}}, exclude_defaults=True)
+
+
+@cache
+def _written() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+def checks_for(state: StateCode, item: ShortlistItem | None = None) -> list[Check]:
+    done = set(item.ticks.values_list("check_key", flat=True)) if item else set()
+    local = _written()["states"][state]
+    return [
+        Check(done=check["key"] in done, **{name: text.format_map(local) for name, text in check.items()})
+        for check in _written()["checks"]
+    ]
+
+
+def tick(item: ShortlistItem, key: str, done: bool) -> None:
+    if key not in {check["key"] for check in _written()["checks"]}:
+        raise Problem("check: not found")
+    if done:
+        item.ticks.get_or_create(check_key=key)
+    else:
+        item.ticks.filter(check_key=key).delete()
+    announce(item.client.user_id, "shortlist")
+
+
+def likely_state(client: Client, item: ShortlistItem | None, given: str | None) -> StateCode | None:
+    return read_state((item and item.state) or given or profile_of(client).facts.get("state", ""))
+
+
+def checklist(client: Client, given: ChecklistInput) -> Checklist:
+    item = find_item(client, given.item) if given.item else None
+    if not (state := likely_state(client, item, given.state)):
+        raise Problem("state: say which state or territory the property is in")
+    checks = checks_for(state, item)
+    return Checklist(summary=_summary(state, checks), state=state, item=str(item.id) if item else None, checks=checks)
+
+
+def _summary(state: StateCode, checks: list[Check]) -> str:
+    left = [check for check in checks if not check.done]
+    if not left:
+        return "You have ticked every check for this property."
+    first = [check for check in left if check.key in ("flood", "bushfire", "building", "contract", "title")] or left[:5]
+    lines = "\n".join(f"- **{check.title}.** {check.detail} Where: {check.where}." for check in first)
+    return (
+        f"There are {len(left)} things to check in {STATE_NAMES[state]}, and Propure has **not checked** any of them. "
+        f"These matter most:\n\n{lines}\n\nThe rest are on the [checklist](/checklist?state={state})."
+    )

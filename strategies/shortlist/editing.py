@@ -1,0 +1,166 @@
+"""Saving, changing and removing shortlisted suburbs and properties."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from django.db import transaction
+from pydantic import Field
+
+from properties.changes import announce
+from properties.errors import Problem
+from properties.formats import money, rounded
+from properties.listings.models import Listing
+from properties.market.places.lookup import find_place, split_place
+from properties.market.places.names import place_key, proper_name
+from properties.shapes import Amount, Input, Price
+from properties.states import State
+from strategies.clients.current import lock_client
+from strategies.clients.models import Client
+from strategies.lookup import by_id_or_name
+from strategies.shortlist.models import Kind, ShortlistItem, Stage
+from strategies.words import AS_KEY, day, listed
+
+StageName = Annotated[Literal["watching", "inspecting", "offer_made", "under_contract", "bought", "rejected"], AS_KEY]
+
+
+class NewItem(Input):
+    suburb: str | None = Field(None, max_length=80, title="Suburb")
+    state: State | None = Field(None, title="State")
+    address: str | None = Field(None, max_length=160, title="Street address", description="Leave out for a suburb.")
+    listing_id: int | None = Field(None, ge=1, lt=2**63, description="Stands for the address, price and rent.")
+    price: Price | None = Field(None, title="Price")
+    weekly_rent: Amount | None = Field(None, title="Weekly rent")
+    note: str | None = Field(None, max_length=2000, title="Note")
+
+
+class ItemName(Input):
+    item: str = Field(max_length=300, description="Its id, address or suburb.")
+
+
+class ItemFields(Input):
+    stage: StageName | None = Field(None, title="Stage")
+    rejected_because: str | None = Field(None, max_length=300, title="Reason for rejecting")
+    price: Price | None = Field(None, title="Price")
+    weekly_rent: Amount | None = Field(None, title="Weekly rent")
+    inspection_date: date | None = Field(None, title="Inspection")
+    auction_date: date | None = Field(None, title="Auction or offers close")
+    cooling_off_date: date | None = Field(None, title="Cooling-off ends")
+    finance_date: date | None = Field(None, title="Finance due")
+    settlement_date: date | None = Field(None, title="Settlement")
+
+
+class ItemUpdate(ItemFields, ItemName):
+    note: str | None = Field(None, max_length=2000, description="Added to its notes.")
+
+
+def key_dates(item: ShortlistItem) -> list[tuple[date, str]]:
+    fields = ItemFields.model_fields
+    dates = [(getattr(item, name), str(fields[name].title)) for name in fields if name.endswith("_date")]
+    return sorted(each for each in dates if each[0])
+
+
+def find_item(client: Client, wanted: str) -> ShortlistItem:
+    return by_id_or_name(client.shortlist.all(), wanted, "item", lambda item: [str(item), item.address or item.suburb])
+
+
+def _listed_property(client: Client, listing_id: int) -> ShortlistItem:
+    listing = Listing.objects.filter(user_id=client.user_id, id=listing_id).first()
+    if not listing:
+        raise Problem("listing_id: not found")
+    return ShortlistItem(
+        address=(listing.address[:160] or f"Listing {listing.pk}") + " (made-up example)" * listing.example,
+        suburb=listing.suburb[:80],
+        state=listing.state,
+        postcode=listing.postcode,
+        listing_id=str(listing.pk),
+        price=listing.price_low,
+        weekly_rent=listing.weekly_rent,
+    )
+
+
+def _named_place(given: NewItem) -> ShortlistItem:
+    suburb, state, postcode = split_place(given.suburb or "")
+    if not place_key(suburb):
+        raise Problem("suburb: give the suburb, or a listing_id")
+    if given.state and state and state != given.state:  # Mount Victoria is in New South Wales
+        suburb = given.suburb or ""
+    if not (state := given.state or state):
+        match = find_place(suburb, postcode=postcode, suggest=False)
+        states = sorted({place.state for place in ([match.place] if match.place else match.candidates)})
+        if len(states) > 1:
+            raise Problem(f"state: there is a {proper_name(suburb)} in {listed(states)}. Which is it?")
+        state = "".join(states)
+    address = " ".join((given.address or "").split())
+    return ShortlistItem(address=address, suburb=proper_name(suburb), state=state, postcode=postcode or "")
+
+
+def draft(client: Client, given: NewItem) -> ShortlistItem:
+    """The item that would be saved."""
+    item = _listed_property(client, given.listing_id) if given.listing_id else _named_place(given)
+    item.client = client
+    item.kind = Kind.PROPERTY if item.address else Kind.SUBURB
+    street = re.sub(r"[^\w/-]", "", item.address.lower())
+    item.key = f"{street}|{place_key(item.suburb)}|{item.state}"[:400]
+    item.price = given.price or item.price
+    item.weekly_rent = given.weekly_rent or item.weekly_rent
+    return item
+
+
+def _with_note(notes: str, note: str | None) -> str:
+    note = (note or "").strip()
+    return notes if f"\n{note}\n" in f"\n{notes}\n" else f"{notes}\n{note}".strip()
+
+
+@transaction.atomic
+def save_item(client: Client, given: NewItem) -> tuple[ShortlistItem, bool]:
+    """Saving one that is there already adds to it and overwrites nothing. Also says whether it is new."""
+    new = draft(client, given)
+    lock_client(client)
+    item = client.shortlist.filter(key=new.key).first() or new
+    item.price = item.price or new.price
+    item.weekly_rent = item.weekly_rent or new.weekly_rent
+    item.listing_id = item.listing_id or new.listing_id
+    item.notes = _with_note(item.notes, given.note)
+    item.save()
+    announce(client.user_id, "shortlist")
+    return item, item is new
+
+
+def changes_for(item: ShortlistItem, given: ItemUpdate) -> dict[str, Any]:
+    wanted = given.model_dump(include=set(ItemFields.model_fields), exclude_none=True)
+    if given.rejected_because:
+        wanted.setdefault("stage", Stage.REJECTED.value)
+    wanted["notes"] = _with_note(item.notes, given.note)
+    return {name: value for name, value in wanted.items() if value != getattr(item, name)}
+
+
+def _shown(name: str, value: Any) -> str:
+    if value in (None, ""):
+        return "not set"
+    if name == "stage":
+        return str(Stage(value).label).lower()
+    return day(value) if isinstance(value, date) else money(value) if isinstance(value, Decimal) else f"“{value}”"
+
+
+def describe_changes(item: ShortlistItem, given: ItemUpdate) -> list[str]:
+    return [
+        f"add the note “{given.note}”"
+        if name == "notes"
+        else f"{str(ItemFields.model_fields[name].title).lower()} "
+        f"from {_shown(name, getattr(item, name))} to {_shown(name, value)}"
+        for name, value in changes_for(item, given).items()
+    ]
+
+
+def change_item(item: ShortlistItem, changes: dict[str, Any]) -> None:
+    for name, value in changes.items():
+        setattr(item, name, rounded(value, 2) if isinstance(value, Decimal) else value)
+    item.save(update_fields=list(changes))
+    announce(item.client.user_id, "shortlist")
+
+
+def remove_item(item: ShortlistItem) -> None:
+    announce(item.client.user_id, "shortlist")
+    item.delete()
