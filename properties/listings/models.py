@@ -108,10 +108,11 @@ class Listing(models.Model):
     def get_absolute_url(self) -> str:
         return f"/listings/{self.pk}"
 
-    def put_at(self, latitude: float, longitude: float, *, approximate: bool) -> None:
+    def put_at(self, latitude: float | None, longitude: float | None, *, approximate: bool = True) -> None:
         self.latitude, self.longitude, self.approximate = latitude, longitude, approximate
-        for name, cell in cells_at(latitude, longitude).items():
-            setattr(self, name, cell)
+        cells = {} if latitude is None or longitude is None else cells_at(latitude, longitude)
+        for name in CELL_SIZES:
+            setattr(self, name, cells.get(name))
 
     @property
     def price_label(self) -> str:

@@ -1,0 +1,104 @@
+"""Telling when two spellings are one address, and where that address is."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from properties.errors import Problem
+from properties.market.models import Place
+from properties.market.places.distance import point_of
+from properties.market.places.lookup import find_place, locate, places, split_place
+from properties.market.places.names import place_key, proper_name, words_of
+from properties.states import StateCode, read_state
+
+_STREET_TYPES = """
+    street st str|road rd|avenue ave av|court ct crt|crescent cres cr|drive dr drv dve|place pl|close cl|lane la ln
+    |parade pde|terrace tce|boulevard blvd bvd boulevarde|highway hwy|circuit cct|grove gr gve|way wy|esplanade esp
+    |square sq|rise ri|walk wk|mews mw|parkway pkwy|promenade prom
+"""
+_SAME_WORD = {word: group.split()[0] for group in _STREET_TYPES.split("|") for word in group.split()}
+STREET_TYPE = "|".join(sorted(_SAME_WORD, key=len, reverse=True))
+_UNIT = re.compile(r"^(?:unit|apartment|apt|flat|villa|townhouse|u)\.?\s?(?=\d)", re.I)
+_WITHHELD = re.compile(
+    r"withheld|request|contact|undisclosed|not (?:given|disclosed|available)|^(?:n/?a|tba|\W*)$", re.I
+)
+_SUBURB_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|['’. ()-])*")
+
+# Australia Post's ranges, and the postcodes that serve more than one state, for which only the place can tell.
+_RANGES = [(299, "ACT"), (999, "NT"), (2599, "NSW"), (2617, "ACT"), (2899, "NSW"), (2920, "ACT"), (2999, "NSW")]
+_RANGES += [(3999, "VIC"), (4999, "QLD"), (5999, "SA"), (6999, "WA"), (7999, "TAS"), (8999, "VIC"), (9999, "QLD")]
+_CROSS_BORDER = "0872 2406 2540 2611 2618 2620 3585 3586 3644 3691 3707 3709 4375 4377 4380 4383 4385 4825 4828"
+
+
+def is_withheld(address: str) -> bool:
+    return not re.search(r"\d", address) and bool(_WITHHELD.search(address))
+
+
+def address_key(address: str, suburb: str, state: str) -> str:
+    """The same for "Unit 2, 39 Main Road" and "2/39 MAIN RD"."""
+    text = re.sub(r"(?<=\d)\s?[-–]\s?(?=\d)", "to", _UNIT.sub("", address.strip()))
+    text = re.sub(r"(?<=\d) (?=[a-zA-Z]\b)|[()]", "", text)
+    street = " ".join(_SAME_WORD.get(word, word) for word in words_of(text)) or address
+    return hashlib.sha256(f"{street}|{place_key(suburb)}|{state}".encode()).hexdigest()[:32]
+
+
+def split_address(text: str, suburb: str = "") -> tuple[str, str, str, str]:
+    """The street, suburb, state and postcode in an address that may be written out in full."""
+    _, state, postcode = split_place(text)
+    street = text
+    if postcode or state:
+        ending = rf"(?:[\s,]+(?:{state}|{postcode}|australia|(?:new south|south|western|northern) \w+))+[\s,.]*$"
+        street = re.sub(ending, "", text, flags=re.I)
+    if suburb:
+        cut = re.sub(rf"[\s,]+{re.escape(suburb)}[\s,]*$", "", street, flags=re.I)
+        # "1 The Esplanade" may be followed by its suburb, but "12 Broadway" in Broadway is only a street.
+        return (cut if re.search(r"[^\W\d]{2}", cut) else street), suburb, state or "", postcode or ""
+    # The street ends at its last comma or, with none, at the first street type that follows a name.
+    found = re.fullmatch(r"(.*\S),\s*(\D+)", street) or re.fullmatch(
+        rf"(.*?[^\W\d]{{2}}\s(?:{STREET_TYPE})\.?)\s(\D+)", street, re.I
+    )
+    return (found[1] if found else street), (found[2].strip() if found else ""), state or "", postcode or ""
+
+
+@dataclass(frozen=True)
+class Locality:
+    suburb: str
+    state: str
+    postcode: str
+    centre: tuple[float, float] | None
+
+
+def find_locality(suburb: str, state: str, postcode: str) -> Locality:
+    """A suburb that we do not know is kept as it was written, so long as its state is certain."""
+    if state and not read_state(state):
+        raise Problem("state: not an Australian state or territory")
+    name, named_state, named_postcode = split_place(suburb)
+    postcode = postcode or named_postcode or ""
+    if not name:
+        raise Problem("suburb: not given")
+    if not _SUBURB_NAME.fullmatch(name):
+        raise Problem("suburb: not the name of a place")
+    code = read_state(state)
+    place = locate(suburb, code, postcode)
+    if not code and not named_state and postcode and not (place and place.has_postcode(postcode)):
+        code = _only_state(postcode)  # the one Burnside that we know may not be the one meant
+        place = locate(suburb, code, postcode)
+    if place:
+        return Locality(place.name, place.state, postcode or place.postcode, point_of(place))
+    twins = find_place(suburb, code, postcode, suggest=False).candidates
+    states = {code or named_state} - {None} or {twin.state for twin in twins}
+    if len(states) != 1:
+        choices = " or ".join(sorted(map(str, states)))
+        raise Problem(f"state: needed, as this suburb {f'is in {choices}' if choices else 'is not a known place'}")
+    neighbour = _in_postcode(postcode, only := str(states.pop()))
+    return Locality(proper_name(name), only, postcode, point_of(neighbour) if neighbour else None)
+
+
+def _only_state(postcode: str) -> StateCode | None:
+    if postcode in _CROSS_BORDER.split():
+        return None
+    return read_state(next(state for last, state in _RANGES if int(postcode) <= last))
+
+
+def _in_postcode(postcode: str, state: str) -> Place | None:
+    return places().filter(postcode=postcode, state=state, latitude__isnull=False).first() if postcode else None

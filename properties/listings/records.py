@@ -1,0 +1,102 @@
+"""What one source says about one property. Every way in (text, form, table, feed, API) ends as a `Record`."""
+
+import datetime
+import re
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from properties.errors import Problem, describe
+from properties.shapes import LARGEST_AMOUNT, Amount, Input, Money
+
+TypeName = Literal["house", "unit", "townhouse", "land", "rural", "commercial"]
+StatusName = Literal["for_sale", "for_rent", "sold", "not_sold", "leased", "withdrawn"]
+SQUARE_METRES = {"hectare": 10_000.0, "ha": 10_000.0, "acre": 4046.86, "ac": 4046.86, "square": 9.2903}
+
+_TYPE_WORDS: dict[TypeName, str] = {
+    "townhouse": r"town\s?(?:house|home)s?|villas?|duplex",
+    "unit": r"units?|apartments?|apt|flats?(?! (?:block|land|yard|lawn|back|site|walk|\d))|studio|penthouse",
+    "house": r"houses?|homes?|cottage|terrace(?! ?,)|semi|bungalow|queenslander|detached",
+    "land": r"(?:vacant|residential) (?:land|block)|block of land|land for sale|^land$",
+    "rural": r"rural|acreage|farm(?:let)?",
+    "commercial": r"commercial|warehouse|industrial|retail|^office$|^shop$",
+}
+_TYPES = re.compile("|".join(rf"(?P<{name}>\b(?:{words})\b)" for name, words in _TYPE_WORDS.items()), re.I)
+_LETTERS: dict[str, TypeName] = {"h": "house", "u": "unit", "t": "townhouse"}
+
+
+def read_type(text: str) -> TypeName | None:
+    """The kind of property that the text names first. A mere "home" yields to anything more exact."""
+    found = sorted(_TYPES.finditer(text), key=lambda each: each[0].lower().startswith("home"))
+    named = next((name for name in _TYPE_WORDS if found and found[0][name]), None)
+    return named or _LETTERS.get(text.strip().lower())
+
+
+def _as_type(value: Any) -> Any:
+    return (read_type(value) or value) if isinstance(value, str) else value
+
+
+def _cut(length: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: value.strip()[:length] if isinstance(value, str) else value)
+
+
+Kind = Annotated[TypeName, BeforeValidator(_as_type)]
+Rooms = Annotated[int, Field(ge=0, le=99)]
+Area = Annotated[float, Field(gt=0, le=1e11)]
+AskingPrice = Annotated[Money, Field(ge=1000, le=LARGEST_AMOUNT)]
+
+
+class Record(Input):
+    """None means that the source did not say, so what is already known stays."""
+
+    address: str = Field("", max_length=200)
+    address_hidden: bool = False
+    suburb: str = Field("", max_length=100)
+    state: str = ""
+    postcode: str = Field("", pattern=r"^([0-9]{4})?$")
+    latitude: float | None = None
+    longitude: float | None = None
+    external_id: str = Field("", max_length=120)
+    example: bool = False
+
+    date: datetime.date | None = None
+    status: StatusName | None = None
+    sold_on: datetime.date | None = None
+    under_offer: bool | None = None
+    price_low: AskingPrice | None = None
+    price_high: AskingPrice | None = None
+    # Not None whenever the source spoke of price, so "Auction" replaces an earlier figure.
+    price_text: Annotated[str, _cut(200)] | None = None
+    weekly_rent: Annotated[Money, Field(ge=1, le=1_000_000)] | None = None
+
+    property_type: Kind | None = None
+    bedrooms: Rooms | None = None
+    bathrooms: Rooms | None = None
+    car_spaces: Rooms | None = None
+    land_area: Area | None = None
+    building_area: Area | None = None
+    year_built: int | None = Field(None, ge=1788, le=2100)
+    new_dwelling: bool | None = None
+    land_value: Amount | None = None
+    annual_strata: Amount | None = None
+    annual_council_rates: Amount | None = None
+    headline: Annotated[str, _cut(200)] | None = None
+    description: Annotated[str, _cut(20_000)] | None = None
+    notes: Annotated[str, _cut(20_000)] | None = None
+    url: str | None = Field(None, max_length=500, pattern=r"^https?://\S+$")
+
+
+def lenient_record(values: dict[str, Any]) -> tuple[Record, list[str]]:
+    """A record without its impossible values, and their names. Only a bad address or id loses the whole of it."""
+    try:
+        return Record.model_validate(values), []
+    except ValidationError as error:
+        bad = sorted({str(item["loc"][0]) for item in error.errors()})
+        if {"address", "suburb", "external_id"} & set(bad):
+            raise Problem(describe(error)) from error
+        return Record.model_validate({name: value for name, value in values.items() if name not in bad}), bad
+
+
+def square_metres(size: Decimal, unit: str) -> float:
+    return round(float(size) * SQUARE_METRES.get(unit.lower().removesuffix("s"), 1), 2)
