@@ -1,3 +1,23 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from strategies.checklist import views as checklist
+from strategies.clients import views as clients
+from strategies.profiles import views as profiles
+from strategies.shortlist import views as shortlist
+from strategies.strategy import views as strategy
+
+urlpatterns = [
+    path("profile", profiles.profile_page),
+    path("panel/profile", profiles.panel),
+    path("strategies", strategy.strategies_page),
+    path("strategies/<uuid:id>", strategy.change),
+    path("strategies/<uuid:id>/steps", strategy.step),
+    path("shortlist", shortlist.shortlist_page),
+    path("shortlist/<uuid:id>", shortlist.item_page),
+    path("shortlist/<uuid:id>/remove", shortlist.remove),
+    path("shortlist/<uuid:id>/checks", checklist.mark),
+    path("checklist", checklist.checklist_page),
+    path("clients", clients.clients_page),
+    path("clients/switch", clients.switch),
+    path("clients/<uuid:id>", clients.change),
+]

@@ -1,13 +1,16 @@
 """Which client a request or a command acts for."""
 
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils.functional import SimpleLazyObject
 
 from properties.requests import signed_in
 from strategies.clients.models import Client
+from strategies.lookup import as_id
 
 SESSION_KEY = "client"
 
@@ -31,3 +34,18 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
 def lock_client(client: Client) -> None:
     """Inside a transaction, make other changes to this client's saved work wait their turn."""
     Client.objects.select_for_update(no_key=True).get(id=client.id)
+
+
+def own_client(request: HttpRequest, text: str) -> Client:
+    return get_object_or_404(signed_in(request).clients, id=as_id(text) or UUID(int=0))
+
+
+def page_client(request: HttpRequest) -> Client:
+    """The client that the page was drawn for. Another tab may have switched since, and her facts must stay hers."""
+    named = request.POST.get("client") or request.GET.get("client")
+    if not named:
+        return current_client(request)
+    client = own_client(request, named)
+    if request.method == "POST":
+        request.session[SESSION_KEY] = str(client.id)
+    return client

@@ -9,6 +9,7 @@ from pydantic import Field
 from properties.changes import announce
 from properties.errors import Problem
 from properties.formats import money, percent, rounded
+from properties.shapes import Input
 from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.lookup import by_id
@@ -26,8 +27,12 @@ StrategyStatus = Annotated[Literal["DISCOVERY", "ACTIVE", "ARCHIVED"], AS_CODE]
 StepText = Annotated[str, Field(min_length=1, max_length=300)]
 
 
-class Terms(Criteria):
+class Named(Input):
+    type: StrategyType | None = None
     name: str | None = Field(None, max_length=120, title="Name")
+
+
+class Terms(Criteria, Named):
     risk_tolerance: Risk | None = Field(None, title="Appetite for risk")
 
 
@@ -37,13 +42,13 @@ class NewStrategy(Terms):
 
 class StrategyUpdate(Terms):
     strategy_id: str | None = Field(None, description="Default: the current strategy.")
-    type: StrategyType | None = None
     status: StrategyStatus | None = None
     clear: Annotated[list[str], AS_LIST] = Field(default_factory=list, description="Names of inputs to unset.")
     add_step: StepText | None = Field(None, description="A next step to add.")
 
 
-LABELS = {"type": "Type", "status": "Status"} | {name: str(field.title) for name, field in Terms.model_fields.items()}
+LABELS = {name: field.title or name.title() for name, field in Terms.model_fields.items()} | {"status": "Status"}
+OPTIONAL = [name for name in Terms.model_fields if name != "type"]
 
 
 def shown(name: str, value: Any) -> str:
@@ -59,7 +64,7 @@ def shown(name: str, value: Any) -> str:
 
 
 def term_lines(terms: dict[str, Any]) -> list[Line]:
-    names = [name for name in Terms.model_fields if name in terms and name != "name"]
+    names = [name for name in OPTIONAL if name in terms and name != "name"]
     return [Line(label=LABELS[name], value=shown(name, terms[name])) for name in names]
 
 
@@ -107,7 +112,7 @@ def create(client: Client, given: NewStrategy) -> Strategy:
 
 
 def _changes(strategy: Strategy, given: StrategyUpdate) -> dict[str, tuple[Any, Any]]:
-    if unknown := [name for name in given.clear if name not in Terms.model_fields]:
+    if unknown := [name for name in given.clear if name not in OPTIONAL]:
         raise Problem(f"clear: {unknown[0][:40]!r} cannot be unset")
     before = strategy.terms | {"type": strategy.type, "status": strategy.status}
     after = dict.fromkeys(given.clear) | given_terms(given)
@@ -124,12 +129,16 @@ def _displaced(strategy: Strategy, given: StrategyUpdate) -> Strategy | None:
     return others.first() if given.status == Status.ACTIVE else None
 
 
+def _new_step(strategy: Strategy, given: StrategyUpdate) -> bool:
+    return bool(given.add_step) and given.add_step not in [step["text"] for step in strategy.next_steps]
+
+
 def describe_changes(strategy: Strategy, given: StrategyUpdate) -> list[str]:
     changes = [
         f"{LABELS[name].lower()} from {shown(name, before)} to {shown(name, after)}"
         for name, (before, after) in _changes(strategy, given).items()
     ]
-    if given.add_step:
+    if _new_step(strategy, given):
         changes.append(f"add the step “{given.add_step}”")
     if displaced := _displaced(strategy, given):
         changes.append(f"archive “{displaced}”, which was active")
@@ -148,7 +157,7 @@ def update(client: Client, given: StrategyUpdate) -> tuple[Strategy, list[str]]:
         displaced.history.create(description=f"Archived when “{strategy}” became active")
     if given.type and strategy.next_steps == _first_steps(strategy.type):
         strategy.next_steps = _first_steps(given.type)
-    if given.add_step:
+    if _new_step(strategy, given):
         strategy.next_steps.append({"text": given.add_step, "done": False})
     _store(strategy, strategy.terms | {name: after for name, (_, after) in _changes(strategy, given).items()})
     strategy.save()

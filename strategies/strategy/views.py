@@ -1,0 +1,84 @@
+"""The strategies page."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from properties.schema_forms import SchemaForm
+from strategies.clients.current import page_client
+from strategies.clients.models import Client
+from strategies.strategy import editing
+from strategies.strategy.editing import NewStrategy, StrategyUpdate
+from strategies.strategy.models import Status, Strategy
+
+
+def _page(request: HttpRequest, client: Client, refused: dict[UUID | None, SchemaForm[Any]]) -> HttpResponse:
+    """`refused` holds a form with errors, by its strategy's id or None for a new one."""
+    order = [Status.ACTIVE, Status.DISCOVERY, Status.ARCHIVED]
+    strategies = sorted(
+        client.strategies.prefetch_related("history"), key=lambda each: order.index(Status(each.status))
+    )
+    rows = [
+        {
+            "strategy": each,
+            "terms": editing.term_lines(each.terms),
+            "form": refused.get(each.id) or _terms_form(each, None),
+        }
+        for each in strategies
+    ]
+    new_form = refused.get(None) or SchemaForm(NewStrategy, initial=request.GET)
+    context = {"client": client, "rows": rows, "new_form": new_form}
+    return render(request, "strategies/strategies.html", context, status=400 if refused else 200)
+
+
+def _terms_form(strategy: Strategy, data: Any) -> SchemaForm[NewStrategy]:
+    initial = strategy.terms | {"type": strategy.type}
+    return SchemaForm(NewStrategy, data, initial=initial, auto_id=f"s{strategy.id.hex}_%s")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def strategies_page(request: HttpRequest) -> HttpResponse:
+    client = page_client(request)
+    if request.method != "POST":
+        return _page(request, client, {})
+    form = SchemaForm(NewStrategy, request.POST)
+    if not form.is_valid():
+        return _page(request, client, {None: form})
+    strategy = editing.create(client, form.input)
+    messages.success(request, f"Saved “{strategy}”. Make it active when you are ready to act on it.")
+    return redirect("/strategies")
+
+
+@require_POST
+def change(request: HttpRequest, id: UUID) -> HttpResponse:
+    client = page_client(request)
+    strategy = get_object_or_404(client.strategies, id=id)
+    form: SchemaForm[Any]
+    if "type" in request.POST:
+        form = _terms_form(strategy, request.POST)
+        if not form.is_valid():
+            return _page(request, client, {id: form})
+        given = form.given | {"clear": [name for name in editing.OPTIONAL if name not in form.given]}
+    else:
+        form = SchemaForm(StrategyUpdate, request.POST)
+        if not form.is_valid():
+            messages.error(request, "Nothing was changed. " + " ".join(str(each[0]) for each in form.errors.values()))
+            return redirect("/strategies")
+        given = form.given
+    _, changes = editing.update(client, StrategyUpdate.model_validate(given | {"strategy_id": str(id)}))
+    if changes:
+        messages.success(request, f"Changed “{strategy}”: {'; '.join(changes)}.")
+    return redirect("/strategies")
+
+
+@require_POST
+def step(request: HttpRequest, id: UUID) -> HttpResponse:
+    client = page_client(request)
+    get_object_or_404(client.strategies, id=id)
+    done = None if "remove" in request.POST else "done" in request.POST
+    editing.mark_step(client, str(id), request.POST.get("text", ""), done)
+    return HttpResponse(status=204) if request.headers.get("HX-Request") else redirect("/strategies")
