@@ -1,12 +1,63 @@
 """Every calculator, by its tool name. Chat, forms, saved scenarios and reports all run these same functions."""
 
-from strategies.finance import duty, land_tax, loans, tax_return
+from strategies.finance import (
+    borrowing,
+    buying,
+    cash_flow,
+    cgt,
+    deal_inputs,
+    duty,
+    land_tax,
+    loans,
+    returns,
+    tax_return,
+)
 from strategies.finance.calculation import Calculator
 from strategies.finance.rulebook import rules_date
 
 __all__ = ["CALCULATORS", "Calculator", "rules_date"]
 
 _CORE = [
+    Calculator(
+        "calculate_cash_flow",
+        "Cash flow",
+        "A rental's first-year cash flow, yields, repayments, duty and break-even rent; with an income, its tax.",
+        deal_inputs.DealInput,
+        cash_flow.CashFlow,
+        cash_flow.calculate_cash_flow,
+    ),
+    Calculator(
+        "calculate_roi",
+        "Return over the years",
+        "After-tax cash flow and equity by year, the sale and IRR, with low and high growth.",
+        returns.RoiInput,
+        returns.Roi,
+        returns.calculate_roi,
+    ),
+    Calculator(
+        "calculate_borrowing_power",
+        "Borrowing power",
+        "The highest price that savings and income allow, and which limits it. Savings alone will do.",
+        borrowing.BorrowingInput,
+        borrowing.BorrowingPower,
+        borrowing.calculate_borrowing_power,
+    ),
+    Calculator(
+        "calculate_buying_costs",
+        "Cash to buy",
+        "Cash needed by settlement: deposit, duty, mortgage insurance and other costs.",
+        buying.BuyingInput,
+        buying.BuyingCosts,
+        buying.calculate_buying_costs,
+    ),
+    Calculator(
+        "calculate_cgt",
+        "Capital gains tax",
+        "The taxable gain on a sale, before or after the reform of 1 July 2027; with an income, the tax.",
+        cgt.CgtInput,
+        cgt.Cgt,
+        cgt.calculate_cgt,
+    ),
     Calculator(
         "calculate_stamp_duty",
         "Stamp duty",

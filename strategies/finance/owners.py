@@ -9,8 +9,8 @@ from properties.errors import Problem
 from properties.shapes import Amount, Input, Money, Part, Percent, Share
 from strategies.finance.calculation import Notes, rate_text
 from strategies.finance.fields import OwnerKind, Use, advanced
-from strategies.finance.income_tax import Carried, TaxYear, rental_tax, total_tax
-from strategies.finance.rulebook import ZERO, cents
+from strategies.finance.income_tax import NOTHING_CARRIED, Carried, TaxYear, rental_tax, total_tax
+from strategies.finance.rulebook import ONE, ZERO, cents
 
 
 class OwnerInput(Input):
@@ -35,11 +35,19 @@ class Owner:
     other_rental_profit: Decimal = ZERO
     capital_losses: Decimal = ZERO
 
-    def tax_year(self, result: Decimal, year: int, affected: bool, use: Use, brought_forward: Carried) -> TaxYear:
+    def tax_year(
+        self,
+        result: Decimal,
+        year: int,
+        affected: bool,
+        use: Use,
+        brought_forward: Carried = NOTHING_CARRIED,
+        income_growth: Decimal = ONE,
+    ) -> TaxYear:
         """Tax without and with this owner's part of one property's result."""
-        profit = self.other_rental_profit
+        income, profit = cents(self.income * income_growth), cents(self.other_rental_profit * income_growth)
         taxed = rental_tax(
-            self.income - profit,
+            income - profit,
             year,
             self.kind,
             affected=result if affected else ZERO,
@@ -47,7 +55,7 @@ class Owner:
             other=result if use == "commercial" else ZERO,
             brought_forward=brought_forward,
         )
-        return taxed._replace(tax_without=total_tax(self.income, year, self.kind)) if profit else taxed
+        return taxed._replace(tax_without=total_tax(income, year, self.kind)) if profit else taxed
 
 
 class OwnerTax(Part):
