@@ -5,11 +5,13 @@ from strategies.finance import (
     buying,
     cash_flow,
     cgt,
+    comparison,
     deal_inputs,
     duty,
     land_tax,
     loans,
     returns,
+    risk,
     tax_return,
 )
 from strategies.finance.calculation import Calculator
@@ -33,6 +35,22 @@ _CORE = [
         returns.RoiInput,
         returns.Roi,
         returns.calculate_roi,
+    ),
+    Calculator(
+        "assess_risk",
+        "Stress test",
+        "Rate a purchase against higher rates, vacancy, falls in rent and price, and the end of interest only.",
+        risk.RiskInput,
+        risk.Risk,
+        risk.assess_risk,
+    ),
+    Calculator(
+        "compare_properties",
+        "Compare properties",
+        "Two to five purchases on shared assumptions: the best, and what drives the difference.",
+        comparison.CompareInput,
+        comparison.Comparison,
+        comparison.compare_properties,
     ),
     Calculator(
         "calculate_borrowing_power",

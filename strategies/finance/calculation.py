@@ -42,10 +42,13 @@ class Calculation(Result):
     long_tables: ClassVar[tuple[str, ...]] = ()  # fields that a page shows and a model does not need
 
     def compact(self) -> dict[str, Any]:
-        left_out: dict[str, Any] = dict.fromkeys(self.long_tables, True)
-        left_out["assumptions"] = {"__all__": {"label", "value", "unit"}}
-        left_out["sources"] = {"__all__": {"title", "checked", "confidence"}}
-        return self.model_dump(mode="json", exclude=left_out)
+        shown = self.model_dump(mode="json", exclude={*self.long_tables, "assumptions", "sources"})
+        shown["assumptions"] = [
+            {"field": each.field, "text": each.text} if each.field else {"label": each.label, "text": each.text}
+            for each in self.assumptions
+        ]
+        shown["sources"] = [{"title": title} for title in dict.fromkeys(each.title for each in self.sources)]
+        return shown
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,9 @@ def describe_tax(deal: Deal, years: list[Year]) -> str:
             f"it is carried forward instead ({carried} by then)."
         )
     if any(if_new := savings_if_new(deal, years[-1])):
-        text += f" A new dwelling would save {each_owner(if_new)} on that year's loss."
+        text += (
+            f" A new dwelling would save {each_owner(if_new)} on that year's loss, and keep the full 50% CGT discount."
+        )
     return text
 
 
@@ -143,15 +145,14 @@ def calculate_cash_flow(given: DealInput, today: date) -> CashFlow:
     year, tax_years = first_year(deal), _tax_years(deal, notes)
     (gross, net), (monthly, stepped_up) = yields(deal, year), repayments(deal)
     weekly, break_even = cents(year.cash_flow / 52), break_even_rent(deal, year)
-    rate = sum((loan.amount * loan.interest_rate for loan in deal.loans), ZERO) / deal.debt if deal.loans else None
 
     summary = (
         f"It {'costs' if weekly < 0 else 'pays'} you **{money(abs(weekly))} a week** before tax: a cash flow of "
         f"**{money(year.cash_flow)}** in the first year. The yield is {percent(gross)} gross and {percent(net)} net."
     )
-    if rate is not None:
+    if deal.interest_rate is not None:
         summary += (
-            f" Repayments are {money(monthly, cents=True)} a month at {rate_text(cents(rate))}, "
+            f" Repayments are {money(monthly, cents=True)} a month at {rate_text(deal.interest_rate)}, "
             f"and the year's interest is {money(year.interest)}."
         )
     if break_even is not None:
@@ -175,7 +176,7 @@ def calculate_cash_flow(given: DealInput, today: date) -> CashFlow:
         annual_principal=year.repayments - year.interest,
         monthly_repayment=monthly,
         repayment_after_interest_only=stepped_up,
-        interest_rate=None if rate is None else cents(rate),
+        interest_rate=deal.interest_rate,
         loan=deal.debt,
         lvr=cents(deal.secured_debt / given.purchase_price * 100),
         duty=deal.duty,

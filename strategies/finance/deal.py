@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from properties.errors import Problem
-from properties.formats import money, percent
+from properties.formats import money, percent, rounded
 from strategies.finance.buying import mortgage_insurance
 from strategies.finance.calculation import Notes
 from strategies.finance.deal_inputs import DealInput, DealLoanInput
@@ -38,6 +38,13 @@ class Deal:
     @property
     def debt(self) -> Decimal:
         return sum((loan.amount for loan in self.loans), ZERO)
+
+    @property
+    def interest_rate(self) -> Decimal | None:
+        """The average over all the loans."""
+        if not self.loans:
+            return None
+        return rounded(sum((loan.amount * loan.interest_rate for loan in self.loans), ZERO) / self.debt, 3)
 
     @property
     def offset(self) -> Decimal:

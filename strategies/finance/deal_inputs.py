@@ -39,11 +39,12 @@ class DealLoanInput(Input):
     )
 
 
-class PropertyInput(Input):
-    """What differs from one property to the next."""
-
+class PriceInput(Input):
     purchase_price: Dollars = Field(title="Purchase price")
     weekly_rent: Amount = Field(title="Weekly rent")
+
+
+class FeaturesInput(Input):
     state: State | None = None
     annual_expenses: Amount | None = Field(
         None, title="Running costs a year", description="All but management and the loan."
@@ -60,6 +61,10 @@ class PropertyInput(Input):
     perth_metro: bool = advanced(False, "In metropolitan Perth")
     construction_cost: Amount | None = advanced(None, "Original construction cost", "For depreciation.")
     year_built: int | None = advanced(None, "Year built", ge=1800, le=2100)
+
+
+class PropertyInput(FeaturesInput, PriceInput):
+    """What differs from one property to the next. Pydantic lists the last base's fields first."""
 
 
 class TermsInput(Input):
