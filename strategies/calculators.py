@@ -27,6 +27,7 @@ _CORE = [
         deal_inputs.DealInput,
         cash_flow.CashFlow,
         cash_flow.calculate_cash_flow,
+        card="cash_flow",
     ),
     Calculator(
         "calculate_roi",
@@ -35,6 +36,7 @@ _CORE = [
         returns.RoiInput,
         returns.Roi,
         returns.calculate_roi,
+        card="returns",
     ),
     Calculator(
         "assess_risk",
@@ -43,6 +45,7 @@ _CORE = [
         risk.RiskInput,
         risk.Risk,
         risk.assess_risk,
+        card="risk",
     ),
     Calculator(
         "compare_properties",
@@ -51,6 +54,7 @@ _CORE = [
         comparison.CompareInput,
         comparison.Comparison,
         comparison.compare_properties,
+        card="comparison",
     ),
     Calculator(
         "calculate_borrowing_power",
@@ -59,6 +63,7 @@ _CORE = [
         borrowing.BorrowingInput,
         borrowing.BorrowingPower,
         borrowing.calculate_borrowing_power,
+        card="borrowing_power",
     ),
     Calculator(
         "calculate_buying_costs",
@@ -67,6 +72,7 @@ _CORE = [
         buying.BuyingInput,
         buying.BuyingCosts,
         buying.calculate_buying_costs,
+        card="buying_costs",
     ),
     Calculator(
         "calculate_cgt",
@@ -75,6 +81,7 @@ _CORE = [
         cgt.CgtInput,
         cgt.Cgt,
         cgt.calculate_cgt,
+        card="capital_gain",
     ),
     Calculator(
         "calculate_stamp_duty",
@@ -83,6 +90,7 @@ _CORE = [
         duty.DutyInput,
         duty.Duty,
         duty.calculate_stamp_duty,
+        card="stamp_duty",
     ),
     Calculator(
         "calculate_loan",
@@ -91,6 +99,7 @@ _CORE = [
         loans.LoanInput,
         loans.Loan,
         loans.calculate_loan,
+        card="loan",
     ),
     Calculator(
         "calculate_land_tax",
@@ -99,6 +108,7 @@ _CORE = [
         land_tax.LandTaxInput,
         land_tax.LandTax,
         land_tax.calculate_land_tax,
+        card="land_tax",
     ),
     Calculator(
         "calculate_income_tax",
@@ -107,6 +117,7 @@ _CORE = [
         tax_return.IncomeTaxInput,
         tax_return.IncomeTax,
         tax_return.calculate_income_tax,
+        card="income_tax",
     ),
 ]
 

@@ -48,7 +48,7 @@ def _capital_works(deal: Deal, spans: list[Span], notes: Notes) -> list[Decimal]
             raise Problem("construction_cost: cannot be more than purchase_price")
         works.append((given.construction_cost, *_building_dates(deal, notes)))
     elif given.construction_cost is None:
-        notes.warn("No building depreciation is included. Give construction_cost and year_built to add it.")
+        notes.warn("No building depreciation is included. Give the construction cost and year built to add it.")
     if works and given.use == "commercial":
         notes.warn(
             "Capital works use the residential rates. Commercial dates and rates differ: ask a quantity surveyor."

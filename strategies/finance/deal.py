@@ -174,7 +174,7 @@ def _fixed_costs(given: DealInput, notes: Notes) -> dict[str, Decimal]:
     if given.state is None or (given.land_value is None and given.state != "NT"):
         always = " Nearly every rental there pays it." if given.state in ("VIC", "TAS", "ACT") else ""
         counted = "Only the ACT's fixed land tax charge is" if given.state == "ACT" else "Land tax is not"
-        notes.warn(f"{counted} included: give {'' if given.state else 'state and '}land_value.{always}")
+        notes.warn(f"{counted} included: give the {'' if given.state else 'state and '}land value.{always}")
     elif given.state == "WA":
         notes.defaults(given, "perth_metro")
     return {name: amount for name, amount in costs.items() if amount}

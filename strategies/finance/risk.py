@@ -176,13 +176,13 @@ def assess_risk(given: RiskInput, today: date) -> Risk:
     detail = f"Worth {money(fallen)}, leaving {money(fallen - deal.debt)} of equity and an LVR of {percent(lvr, 0)}."
     factors.append(_factor(f"Price down {rate_text(given.price_fall_percent)}", lvr, LVR_AFTER_FALL, detail))
     if buffer is None:
-        unknown.append("How long your savings would last: give cash_buffer.")
+        unknown.append("How long your savings would last: give your cash buffer.")
     else:
         months = Decimal(BUFFER_MONTHS[0]) if worst.buffer_months is None else worst.buffer_months
         detail = f"{money(buffer)} {_lasts(worst)} with every stress at once."
         factors.append(_factor("Cash buffer", months, BUFFER_MONTHS, detail))
     if incomes is None:
-        unknown.append("Whether your income can carry it: give taxable_income.")
+        unknown.append("Whether your income can carry it: give your taxable income.")
     elif (gross := incomes[0] + given.weekly_rent * 52) >= 1:
         notes.defaults(given, "existing_debt")
         debt = deal.debt + given.existing_debt

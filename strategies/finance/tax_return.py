@@ -151,4 +151,4 @@ def _flag_left_out(income: Decimal, year: int, given: IncomeTaxInput, notes: Not
     elif levy["threshold"] < income < levy["family_threshold"] * Decimal("1.25"):
         notes.warn("Families and seniors have higher Medicare levy thresholds, and may pay less than this.")
     if given.work_income is None and (offset := income_tax.worker_offset(income, year)):
-        notes.warn(f"Workers get a further offset of up to {money(offset)}. Give work_income to include it.")
+        notes.warn(f"Workers get a further offset of up to {money(offset)}. Give your income from work to include it.")
