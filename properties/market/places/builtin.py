@@ -18,7 +18,7 @@ from properties.market.places.names import place_key, proper_name
 # Entries of one name that lie closer than this are one place.
 SAME_PLACE_KM = 25
 _STATES = {"01": "ACT", "02": "NSW", "03": "NT", "04": "QLD", "05": "SA", "06": "TAS", "07": "VIC", "08": "WA"}
-_FIELDS = ("name", "key", "state", "twin", "postcode", "other_postcodes", "latitude", "longitude", "population")
+PLACE_COLUMNS = ("name", "key", "state", "twin", "postcode", "other_postcodes", "latitude", "longitude", "population")
 _AUSTRALIAN = re.compile(rb'"countrycode": ?"AU"')
 
 
@@ -29,7 +29,7 @@ def ensure_places() -> None:
     rows = _rows()
     try:
         with transaction.atomic():
-            insert(Place, _FIELDS, rows)
+            insert(Place, PLACE_COLUMNS, rows)
     except IntegrityError:
         pass
 

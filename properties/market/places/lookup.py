@@ -69,8 +69,12 @@ def find_place(name: str = "", state: str | None = None, postcode: Cell = None, 
         return Match(candidates=_similar(bare, state) if suggest else [], misspelt=True)
     if code and len(found) > 1:
         found = [place for place in found if place.has_postcode(code)] or _in_states_of(code, found) or found
-    if len(found) > 1 and (council := qualifier_of(name)) and (twin := pick_twin(found, council, _council_seat)):
+    if len(found) > 1 and (council := qualifier_of(name)) and (twin := pick_twin(found, council)):
         found = [twin]
+    # In one state, a town outweighs its namesakes that are too small to have a population on record.
+    towns = [place for place in found if place.population]
+    if len(towns) == 1 and len({place.state for place in found}) == 1:
+        found = towns
     return _one_of(found)
 
 
@@ -86,10 +90,6 @@ def _one_of(found: list[Place]) -> Match:
 def _named(name: str, state: str | None, exact: bool = False) -> list[Place]:
     within = places().filter(state=state) if state else places()
     return list(within.filter(key=place_key(name))) or ([] if exact else list(within.filter(key__in=other_keys(name))))
-
-
-def _council_seat(state: str, key: str) -> Place | None:
-    return Place.objects.filter(state=state, key=key).order_by("twin").first()
 
 
 def _in_postcode(postcode: str, state: str | None) -> list[Place]:

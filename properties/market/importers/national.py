@@ -1,0 +1,128 @@
+"""The ABS's regional medians and CPI, as workbooks or as its API's CSV, and the Reserve Bank's rates."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from properties.files.cells import Cell, text_of
+from properties.files.documents import Document
+from properties.files.tables import Table, find_tables
+from properties.market.intake import Area, Intake
+from properties.market.periods import quarter
+from properties.market.regions import REGIONS, Region
+
+NATION = Area("nation", "australia", "Australia")
+# Only the Bank's own series: the same tables hold others that it may not license.
+_RBA_SERIES = {
+    "FIRMMCRT": "cash_rate_monthly",
+    "FIRMMCRTD": "cash_rate",
+    "FLRHIFVA": "investor_rate",
+    "FLRHOFVA": "owner_rate",
+}
+_API = {"flow": ["DATAFLOW"], "measure": ["MEASURE"], "region": ["REGION"], "period": ["TIME_PERIOD"]}
+_API |= {"value": ["OBS_VALUE"], "scale": ["UNIT_MULT"], "index": ["INDEX"], "adjustment": ["TSEST"]}
+
+
+def _series_tables(document: Document) -> Iterator[tuple[Table, list[str]]]:
+    """Each time-series table, with every column's title."""
+    for table in find_tables(document, {"day": ["Series ID"]}):
+        if table.columns["day"] == 0:
+            yield table, [text_of(cell) for cell in table.sheet.top[0][1]]
+
+
+def _dated_rows(table: Table, intake: Intake) -> Iterator[tuple[date, list[Decimal | None]]]:
+    for _, row in table.rows():
+        if day := table.date(row[0]):
+            yield day, [table.number(cell) for cell in row]
+        else:
+            intake.skip("No date")
+
+
+def _api_rows(document: Document, flow: str) -> Iterator[tuple[dict[str, str], Decimal | None]]:
+    for table in find_tables(document, _API, ["flow", "measure", "region", "period", "value"]):
+        for _, cells in table:
+            # With labels, a cell reads "3: Median price".
+            codes = {field: text_of(cell).partition(": ")[0] for field, cell in cells.items()}
+            if not codes["flow"].startswith(f"ABS:{flow}(") or not re.fullmatch(r"\d{4}-(Q[1-4]|\d\d)", codes["period"]):
+                break
+            yield codes, table.number(cells["value"])
+
+
+def _area(region: Region) -> Area:
+    return Area("region", region.code, region.name, region.state)
+
+
+def _transfers(title: Cell) -> tuple[str, str, Region] | None:
+    found = re.match(r"(Median Price|Number) of (Established House|Attached Dwelling) Tr.*?; (.+?)\.? ?;", text_of(title))
+    region = next((each for each in REGIONS.values() if found and each.column == found[3].lower()), None)
+    return (found[1], "house" if "House" in found[2] else "unit", region) if found and region else None
+
+
+def is_medians(document: Document) -> bool:
+    in_workbook = any(any(map(_transfers, titles)) for _, titles in _series_tables(document))
+    return in_workbook or any(_api_rows(document, "RES_DWELL"))
+
+
+def read_medians(document: Document, intake: Intake) -> None:
+    figures: dict[tuple[str, str, Region, str], Decimal] = {}
+    for table, titles in _series_tables(document):
+        columns = {at: column for at, title in enumerate(titles) if (column := _transfers(title))}
+        for day, values in _dated_rows(table, intake):
+            intake.count(any(values[at] for at in columns))
+            for at, (kind, dwelling, region) in columns.items():
+                if value := values[at]:
+                    figures[kind, dwelling, region, quarter(day.year, day.month)] = value * (kind == "Number" or 1000)
+    for codes, value in _api_rows(document, "RES_DWELL"):
+        known = bool(value) and codes["region"] in REGIONS and codes["measure"] in ("1", "2", "3", "4")
+        intake.count(known)
+        if known and value:
+            kind = "Number" if codes["measure"] < "3" else "Median Price"
+            dwelling = "house" if codes["measure"] in "13" else "unit"
+            scale = codes.get("scale") or ("0" if kind == "Number" else "3")
+            figures[kind, dwelling, REGIONS[codes["region"]], codes["period"]] = value * 10 ** int(scale[0])
+    for (kind, dwelling, region, period), price in figures.items():
+        if kind != "Number":
+            sales = figures.get(("Number", dwelling, region, period))
+            intake.observe(_area(region), "price", period, price, dwelling, sample=sales)
+
+
+def _cpi_columns(titles: list[str]) -> dict[int, str]:
+    return {
+        at: "cpi" if title.startswith("Index") else "inflation"
+        for at, title in enumerate(titles)
+        if re.match(r"(Index Numbers|Percentage Change from Corresponding.*) ; All groups CPI ; Australia", title)
+    }
+
+
+def is_cpi(document: Document) -> bool:
+    return any(_cpi_columns(titles) for _, titles in _series_tables(document)) or any(_api_rows(document, "CPI"))
+
+
+def read_cpi(document: Document, intake: Intake) -> None:
+    for table, titles in _series_tables(document):
+        columns = _cpi_columns(titles)
+        quarterly = "Frequency Quarter" in table.sheet.top_text
+        for day, values in _dated_rows(table, intake):
+            period = quarter(day.year, day.month) if quarterly else f"{day:%Y-%m}"
+            kept = [intake.observe(NATION, measure, period, values[at]) for at, measure in columns.items()]
+            intake.count(any(kept))
+    for codes, value in _api_rows(document, "CPI"):
+        measure = {"1": "cpi", "3": "inflation"}.get(codes["measure"], "")
+        headline = (codes["region"], codes.get("index", "10001"), codes.get("adjustment", "10")) == ("50", "10001", "10")
+        intake.count(headline and bool(measure) and intake.observe(NATION, measure, codes["period"], value))
+
+
+def is_rates(document: Document) -> bool:
+    return any(text_of(cell) in _RBA_SERIES for table, _ in _series_tables(document) for cell in table.header)
+
+
+def read_rates(document: Document, intake: Intake) -> None:
+    for table, _ in _series_tables(document):
+        columns = {at: _RBA_SERIES[text_of(cell)] for at, cell in enumerate(table.header) if text_of(cell) in _RBA_SERIES}
+        for day, values in _dated_rows(table, intake):
+            kept = [
+                intake.observe(NATION, measure, str(day) if measure == "cash_rate" else f"{day:%Y-%m}", values[at])
+                for at, measure in columns.items()
+            ]
+            intake.count(any(kept))

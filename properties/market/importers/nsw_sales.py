@@ -1,0 +1,89 @@
+"""Valuer General NSW's sales files (.DAT). Only B records are kept: D records can hold owners' details."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from properties.errors import Problem
+from properties.files.cells import read_date
+from properties.files.documents import Document
+from properties.market.intake import Intake, Locality
+from properties.market.models import Sale
+from properties.market.places.names import place_key
+from properties.text import clean_text
+
+_FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?A;(RTSALEDATA;)?\d*;(?:\w+;)??(\d{8}) \d\d:\d\d;")
+_DWELLINGS = {"V": "land", "3": "other"}
+
+
+def is_sales(document: Document) -> bool:
+    return _FIRST_LINE.match(document.content) is not None
+
+
+@lru_cache(maxsize=20_000)
+def _day(text: str) -> str:
+    day = read_date(text)
+    return day.isoformat() if day and day.year >= 1950 else ""
+
+
+def read_sales(document: Document, intake: Intake) -> None:
+    first = _FIRST_LINE.match(document.content)
+    assert first
+    published, latest = int(first[2]), _day(first[2].decode())
+    text = clean_text(document.text) if b"\0" in document.content else document.text
+    records = [line.split(";") for line in re.findall(r"\n(B;[^\r\n]*)", text)]
+    # The layout before 2001 has no count of its records.
+    before_2001 = not first[1] and bool(records) and len(records[0]) < 24
+    trailer = text[-200:].rstrip().rpartition("\n")[2].split(";")
+    if not before_2001 and (trailer[0] != "Z" or trailer[2:3] != [str(len(records))]):
+        raise Problem(f"{document.name} is cut off: its closing record is missing or counts other sales.")
+
+    rows: list[tuple[Any, ...]] = []
+    localities = set()
+    origin = intake.origin.id
+    for record in records:
+        if before_2001 and len(record) >= 18:
+            record = _as_modern(record)
+        if not 24 <= len(record) <= 25:
+            intake.skip("Wrong number of fields")
+            continue
+        unit, house, street, locality, postcode, area, area_type, contract, _, price, _, nature, _, lot = record[6:20]
+        day = _day(contract)
+        if not day or day > latest:
+            intake.skip("Contract date missing or impossible")
+        elif not price.isdecimal() or len(price) > 12:
+            intake.skip("No price")
+        elif not (key := place_key(locality)):
+            intake.skip("No suburb")
+        else:
+            address = f"{unit}/{house} {street}" if unit else f"{house} {street}"
+            size = float(area) if area.replace(".", "", 1).isdecimal() else 0
+            rows.append(
+                (
+                    origin,
+                    key,
+                    postcode[:4],
+                    address,
+                    ("unit" if lot else "house") if nature == "R" else _DWELLINGS.get(nature, "other"),
+                    (size * 10_000 if area_type == "H" else size) or None,
+                    day,
+                    int(price),
+                    record[22] in ("", "0", "100"),
+                    record[23] or f"{day} {price} {key} {street}",
+                    f"{record[2] or address}/{lot}",
+                    published,
+                )
+            )
+            localities.add(locality)
+    intake.kept += len(rows)
+    intake.periods.add(max(row[6] for row in rows) if before_2001 and rows else latest or "2001")
+    intake.localities += [Locality(name, "NSW") for name in localities]
+    intake.add(Sale, rows)
+
+
+def _as_modern(old: list[str]) -> list[str]:
+    """The old layout does not tell a house from bare land, so only strata lots count as homes."""
+    lot = re.search(r"LOT (\d+) SP ?\d", old[12])
+    where, size = old[5:10], old[13:15]
+    kind = ["R", "", lot[1]] if lot else ["3", "", ""]
+    return ["B", old[1], old[4] or old[3], "", "", "", *where, *size, old[10], "", old[11], "", *kind, "", "", "", ""]

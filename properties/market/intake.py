@@ -1,0 +1,130 @@
+"""Where an importer puts what it reads. Rows go in unpublished, in short transactions, so chat is not held up."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from properties.market.bulk import insert
+from properties.market.models import BondGroup, CensusRow, Import, Imported, Observation, Sale
+from properties.market.periods import last_day
+from properties.market.places.names import place_key
+from properties.market.sources import SOURCES
+
+BATCH = 2000
+THIN = 10
+_COLUMNS: dict[type[Imported], str] = {
+    Observation: "origin_id state level key area measure dwelling bedrooms period value sample thin",
+    Sale: "origin_id key postcode address dwelling land_area contract_date price whole dealing parcel published",
+    BondGroup: "origin_id level area postcode dwelling bedrooms month rents",
+    CensusRow: "origin_id code key area facts",
+}
+
+
+class Area(NamedTuple):
+    level: str
+    key: str
+    name: str
+    state: str = ""  # the source's own, unless given
+
+
+class Locality(NamedTuple):
+    """A place that a file names, to be added if we lack it."""
+
+    name: str
+    state: str
+    postcode: str = ""
+    point: tuple[float, float] | None = None
+
+
+def suburb(name: str) -> Area:
+    return Area("suburb", place_key(name), name[:100])
+
+
+def postcode_area(postcode: str) -> Area:
+    return Area("postcode", postcode, postcode)
+
+
+class Intake:
+    def __init__(self, origin: Import) -> None:
+        self.origin = origin
+        self.state = SOURCES[origin.source].state
+        self.kept = 0
+        self.skipped = Counter[str]()
+        self.periods: set[str] = set()
+        self.localities: list[Locality] = []
+        self._waiting = defaultdict[type[Imported], list[Sequence[Any]]](list)
+        self._bonds = defaultdict[tuple[Any, ...], list[float]](list)
+
+    def count(self, kept: bool, otherwise: str = "No figure published") -> None:
+        """Account for one row of the file."""
+        if kept:
+            self.kept += 1
+        else:
+            self.skipped[otherwise] += 1
+
+    def skip(self, reason: str) -> None:
+        self.skipped[reason] += 1
+
+    def observe(
+        self,
+        area: Area,
+        measure: str,
+        period: str,
+        value: Decimal | float | None,
+        dwelling: str = "all",
+        bedrooms: int | None = None,
+        sample: Decimal | int | None = None,
+        thin: bool = False,
+    ) -> bool:
+        """Keep a figure, and say whether there was one. A price or a rent of zero means none."""
+        if value is None or (measure in ("price", "rent") and not 0 < value < 1e10):
+            return False
+        count = int(sample) if sample is not None and 0 < sample < 1e9 else None
+        thin = thin or (count is not None and count < THIN)
+        self.periods.add(period)
+        where = (area.state or self.state, area.level, area.key, area.name)
+        self.add(Observation, [(self.origin.id, *where, measure, dwelling, bedrooms, period, float(value), count, thin)])
+        return True
+
+    def bond(self, area: Area, postcode: str, day: date, rent: float, dwelling: str, bedrooms: int | None) -> None:
+        self.kept += 1
+        self._bonds[area.level, area.name, postcode, dwelling, bedrooms, day.isoformat()[:7]].append(rent)
+
+    def census(self, code: int, name: str, facts: dict[str, float]) -> None:
+        self.kept += 1
+        self.periods.add("2021-08")
+        self.add(CensusRow, [(self.origin.id, code, place_key(name), name[:100], json.dumps(facts))])
+
+    def add(self, model: type[Imported], rows: list[tuple[Any, ...]]) -> None:
+        self._waiting[model] += rows
+        if len(self._waiting[model]) >= BATCH:
+            self._write(model)
+
+    def finish(self) -> None:
+        for group, rents in self._bonds.items():
+            self.periods.add(group[-1])
+            self.add(BondGroup, [(self.origin.id, *group, json.dumps(rents))])
+        for model in list(self._waiting):
+            self._write(model)
+        days = sorted(map(last_day, self.periods))
+        self.origin.first_day, self.origin.last_day = (days[0], days[-1]) if days else (None, None)
+        self.origin.kept, self.origin.skipped = self.kept, dict(self.skipped.most_common())
+        self.origin.save(update_fields=["first_day", "last_day", "kept", "skipped"])
+
+    def _write(self, model: type[Imported]) -> None:
+        rows = self._waiting.pop(model)
+        for start in range(0, len(rows), 2 * BATCH):
+            with transaction.atomic():
+                insert(model, _COLUMNS[model].split(), rows[start : start + 2 * BATCH])
+
+
+def discard_rows(origin: Import) -> None:
+    for model in _COLUMNS:
+        rows = model._default_manager.filter(origin=origin)
+        while rows.filter(id__in=rows.values("id")[:BATCH]).delete()[0]:
+            pass

@@ -1,0 +1,113 @@
+"""Adding the places and postcodes that imported files name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import median
+
+from django.db import transaction
+
+from properties.market.bulk import insert, update
+from properties.market.intake import BATCH, Locality
+from properties.market.models import Place
+from properties.market.places.builtin import PLACE_COLUMNS, SAME_PLACE_KM
+from properties.market.places.distance import Point, km_between, point_of
+from properties.market.places.lookup import places
+from properties.market.places.names import place_key, proper_name, without_qualifier
+
+# GeoNames does not mark post-office-box postcodes. These are Australia Post's ranges for them, and the codes
+# outside those ranges that GeoNames gives beside a town's street postcode.
+_BOXES = re.compile(
+    r"[189]...|0[29]..|[567][89]..|080[134]|081[134]|08[2357-8]1|0839|2001|205[579]|212[34]|2520|2616|2751|3001|3086"
+    r"|3164|335[34]|3402|3502|3552|3619|3632|3643|3661|367[16]|3689|3724|3736|3853|400[14]|5001|5071|6001|6231|6332"
+    r"|6433|6531|700[126]|7051"
+)
+# Wide postcodes that GeoNames still gives to places which have since got their own.
+_SUPERSEDED = {"0822", "0872", "3221", "4352", "4871", "6065", "6210"}
+
+
+def add_places(localities: Iterable[Locality]) -> None:
+    named = defaultdict[tuple[str, str], list[Locality]](list)
+    in_postcode = defaultdict[str, list[Point]](list)
+    for locality in dict.fromkeys(localities):
+        if key := place_key(locality.name):
+            named[key, locality.state].append(locality)
+        if locality.point:
+            in_postcode[locality.postcode].append(locality.point)
+    if not named:
+        return
+    known = defaultdict[tuple[str, str], list[Place]](list)
+    for place in places().filter(state__in={state for _, state in named}).order_by("twin"):
+        known[place.key, place.state].append(place)
+
+    touched = []
+    for (key, state), entries in named.items():
+        twins = known[key, state]
+        if twins and not entries[0].postcode:
+            continue
+        unclaimed = list(twins)
+        for cluster in _clusters(entries, in_postcode):
+            if place := _same_place(cluster[0], unclaimed):
+                unclaimed.remove(place)
+            else:
+                name = proper_name(without_qualifier(cluster[0].name))
+                twins.append(place := Place(name=name, key=key, state=state, twin=len(twins)))
+            _fill(place, cluster)
+            touched.append(place)
+    _save(touched)
+
+
+def _clusters(entries: list[Locality], in_postcode: dict[str, list[Point]]) -> list[list[Locality]]:
+    """One list for each real place of this name, its street postcode first."""
+    ranked = sorted(entries, key=lambda e: (bool(_BOXES.fullmatch(e.postcode)), e.postcode in _SUPERSEDED, e.postcode))
+    clusters: list[list[Locality]] = []
+    for entry in ranked:
+        if not clusters:
+            clusters.append([entry])
+            continue
+        spare = _BOXES.fullmatch(entry.postcode) or entry.postcode in _SUPERSEDED
+        home = next((each for each in clusters if _near(each[0].point, entry.point)), clusters[0] if spare else None)
+        if home and not spare and entry.point and abs(int(entry.postcode) - int(home[0].postcode)) > 20:
+            # GeoNames gives some namesakes one point. The one that is far from the rest of its postcode is moved there.
+            moved = [_towards_postcode(each, in_postcode) for each in (home[0], entry)]
+            if not _near(moved[0].point, moved[1].point):
+                home[0], entry, home = moved[0], moved[1], None
+        if home:
+            home.append(entry)
+        else:
+            clusters.append([entry])
+    return clusters
+
+
+def _towards_postcode(entry: Locality, in_postcode: dict[str, list[Point]]) -> Locality:
+    if not entry.point:
+        return entry
+    latitudes, longitudes = zip(*in_postcode[entry.postcode], strict=True)
+    centre = (median(latitudes), median(longitudes))
+    return entry._replace(point=centre) if km_between(centre, entry.point) > 2 * SAME_PLACE_KM else entry
+
+
+def _near(one: Point | None, other: Point | None) -> bool:
+    return one is None or other is None or km_between(one, other) <= SAME_PLACE_KM
+
+
+def _same_place(entry: Locality, twins: list[Place]) -> Place | None:
+    by_postcode = (twin for twin in twins if entry.postcode and twin.has_postcode(entry.postcode))
+    by_point = (twin for twin in twins if _near(point_of(twin), entry.point))
+    return next(by_postcode, None) or next(by_point, None)
+
+
+def _fill(place: Place, cluster: list[Locality]) -> None:
+    postcodes = list(dict.fromkeys(entry.postcode for entry in cluster if entry.postcode))
+    place.postcode, place.other_postcodes = (postcodes[0], " ".join(postcodes[1:])) if postcodes else ("", "")
+    if place.latitude is None and cluster[0].point:
+        place.latitude, place.longitude = cluster[0].point
+
+
+def _save(touched: list[Place]) -> None:
+    changing = ("postcode", "other_postcodes", "latitude", "longitude")
+    for start in range(0, len(touched), BATCH):
+        batch = touched[start : start + BATCH]
+        with transaction.atomic():
+            insert(Place, PLACE_COLUMNS, [[getattr(p, name) for name in PLACE_COLUMNS] for p in batch if not p.id])
+            update(Place, changing, [[*(getattr(p, name) for name in changing), p.id] for p in batch if p.id])

@@ -1,0 +1,120 @@
+"""Published observations, gathered into the series that bear on one place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from properties.market.models import Import, Observation, Place
+from properties.market.periods import last_day
+from properties.market.places.distance import point_of
+from properties.market.places.names import proper_name
+from properties.market.places.twins import own_area
+from properties.market.regions import BUILT_IN_PERIOD, region_of
+from properties.market.sources import SOURCES
+
+
+class Reading(NamedTuple):
+    period: str
+    value: float
+    sample: int | None
+    thin: bool
+
+
+class Kind(NamedTuple):
+    source: str
+    computed: bool
+    level: str
+    area: str
+    measure: str
+    dwelling: str
+    bedrooms: int | None
+    span: int  # the length of its periods' text, which tells years from quarters
+
+
+@dataclass
+class Series:
+    kind: Kind
+    readings: dict[str, Reading] = field(default_factory=dict)
+
+    @property
+    def latest(self) -> Reading:
+        return self.readings[max(self.readings, key=last_day)]
+
+    @property
+    def credit(self) -> str:
+        source = SOURCES[self.kind.source]
+        return f"Propure's median of {source.credit}" if self.kind.computed else source.credit
+
+    @property
+    def area(self) -> str:
+        """What its figures cover."""
+        if self.kind.level == "suburb":
+            return proper_name(self.kind.area)
+        words = {"postcode": "Postcode {}", "group": "{} (suburb group)", "region": "{} (regional)"}
+        return words.get(self.kind.level, "{}").format(self.kind.area)
+
+
+def published() -> QuerySet[Import]:
+    return Import.objects.filter(status=Import.Status.PUBLISHED)
+
+
+def load_series(where: Q, origins: Iterable[Import] | None = None) -> dict[str, list[Series]]:
+    """The series under each area's key. Where editions overlap, the later one's figure stands."""
+    editions = sorted(published() if origins is None else origins, key=lambda each: (each.last_day or date.min, each.id))
+    order = {each.id: at for at, each in enumerate(editions)}
+    columns = ("origin", "key", "level", "area", "measure", "dwelling", "bedrooms", "period", "value", "sample", "thin")
+    # The imports are tested here, not in SQL, so that the database keeps to the index of areas.
+    rows = [row for row in Observation.objects.filter(where).values_list(*columns) if row[0] in order]
+    found: dict[tuple[object, ...], Series] = {}
+    by_key = defaultdict[str, list[Series]](list)
+    for row in sorted(rows, key=lambda row: order[row[0]]):
+        origin, period = editions[order[row[0]]], row[7]
+        # Editions spell one suburb differently, so only a qualifier tells areas of one key apart.
+        name = row[3].partition("(")[2] if row[2] == "suburb" else row[3]
+        identity = (origin.source, origin.computed, row[1], row[2], name, row[4:7], len(period))
+        if (series := found.get(identity)) is None:
+            series = found[identity] = Series(Kind(origin.source, origin.computed, *row[2:7], len(period)))
+            by_key[row[1]].append(series)
+        series.readings[period] = Reading(*row[7:])
+    return by_key
+
+
+def local_series(place: Place, twins: Sequence[Place], by_key: dict[str, list[Series]]) -> list[Series]:
+    """Those of the place itself, its suburb group and its postcode."""
+    tables = defaultdict[tuple[str, int], list[Series]](list)
+    for series in by_key.get(place.key, []):
+        tables[series.kind.source, series.kind.span].append(series)
+    found = list(by_key.get(place.postcode, []))
+    for table in tables.values():
+        sizes = defaultdict[str, float](float)
+        for series in table:
+            sizes[_qualified(series)] += len(series.readings)
+        own = own_area(place, twins, sizes)
+        found += [series for series in table if _qualified(series) == own]
+    return found
+
+
+def _qualified(series: Series) -> str:
+    return series.kind.area if "(" in series.kind.area else ""
+
+
+def twins_of(place: Place) -> list[Place]:
+    return list(Place.objects.filter(key=place.key, state=place.state))
+
+
+def series_for(place: Place) -> list[Series]:
+    """Everything held about a place, its region's prices included."""
+    region = region_of(place.state, point_of(place))
+    keys = [place.key, place.postcode, region.code if region else ""]
+    by_key = load_series(Q(state=place.state, key__in=keys))
+    found = local_series(place, twins_of(place), by_key)
+    if region:
+        found += by_key.get(region.code, [])
+        for dwelling, price in (("house", region.house), ("unit", region.unit)):
+            kind = Kind("abs-medians", False, "region", region.name, "price", dwelling, None, len(BUILT_IN_PERIOD))
+            found.append(Series(kind, {BUILT_IN_PERIOD: Reading(BUILT_IN_PERIOD, price, None, False)}))
+    return found

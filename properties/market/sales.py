@@ -1,0 +1,35 @@
+"""Which published sales are market sales of one home."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import CharField, IntegerField, QuerySet
+from django.db.models.functions import Cast
+
+from properties.market.models import Sale
+
+# Below this, a transfer is a gift or a formality.
+LOWEST_PRICE = 10_000
+
+
+def market_sales(sales: QuerySet[Sale], *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Each sale once, as its price, its contract date in text, and then `fields`."""
+    # Casting spares Django from converting a date and a flag in each of several hundred thousand rows.
+    rows = sales.order_by("dealing", "published", "id").values_list(
+        "dealing", "parcel", Cast("whole", IntegerField()), "price", Cast("contract_date", CharField()), *fields
+    )
+    for _, dealing in groupby(rows.iterator(5000), itemgetter(0)):
+        parcels = list(dealing)
+        for row in parcels if len(parcels) == 1 else _priced_apart(parcels):
+            if row[2] and row[3] >= LOWEST_PRICE:
+                yield row[3:]
+
+
+def _priced_apart(rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """The latest publication of each parcel, without those that repeat one price for the whole deal."""
+    latest = {row[1]: row for row in rows}.values()
+    prices = Counter(row[3] for row in latest)
+    return [row for row in latest if prices[row[3]] == 1]

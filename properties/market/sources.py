@@ -1,0 +1,160 @@
+"""Who publishes each data set, and on what terms."""
+
+from dataclasses import dataclass
+
+BY = "CC BY 4.0"
+ABS = "Australian Bureau of Statistics"
+_ABS_PRICES = "https://www.abs.gov.au/statistics/economy/price-indexes-and-inflation"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    state: str  # empty for the whole country
+    publisher: str
+    title: str
+    holds: str
+    page: str
+    licence: str = BY
+
+    @property
+    def credit(self) -> str:
+        return f"{self.publisher}, {self.title}"
+
+
+_ALL = [
+    Source(
+        "postcodes",
+        "",
+        "GeoNames",
+        "postal codes",
+        "Postcodes and small localities",
+        "https://download.geonames.org/export/zip/",
+    ),
+    Source(
+        "sa-sales",
+        "SA",
+        "Valuer-General of South Australia",
+        "Metro Median House Sales",
+        "House prices by suburb, Adelaide only",
+        "https://data.sa.gov.au/data/dataset/metro-median-house-sales",
+    ),
+    Source(
+        "sa-rents",
+        "SA",
+        "SA Housing Trust",
+        "Private Rent Report",
+        "Rents by suburb and postcode",
+        "https://data.sa.gov.au/data/dataset/private-rent-report",
+    ),
+    Source(
+        "vic-prices",
+        "VIC",
+        "Valuer-General Victoria",
+        "Victorian Property Sales Report",
+        "House and unit prices by suburb",
+        "https://www.land.vic.gov.au/valuations/resources-and-reports/property-sales-statistics",
+    ),
+    Source(
+        "vic-rents",
+        "VIC",
+        "Homes Victoria",
+        "Rental Report",
+        "Rents by suburb or group of suburbs",
+        "https://www.dffh.vic.gov.au/publications/rental-report",
+    ),
+    Source(
+        "nsw-tables",
+        "NSW",
+        "NSW Department of Communities and Justice",
+        "Rent and Sales Report",
+        "Prices and rents by postcode",
+        "https://dcj.nsw.gov.au/about-us/families-and-communities-statistics/housing-rent-and-sales/"
+        "rent-and-sales-report.html",
+    ),
+    Source(
+        "nsw-bonds",
+        "NSW",
+        "NSW Fair Trading",
+        "rental bond data",
+        "Each new bond, by postcode",
+        "https://www.nsw.gov.au/housing-and-construction/rental-forms-surveys-and-data/rental-bond-data",
+        "CC BY",
+    ),
+    Source(
+        "nsw-sales",
+        "NSW",
+        "Valuer General NSW",
+        "Property Sales Information",
+        "Each sale, with its address",
+        "https://valuation.property.nsw.gov.au/embed/propertySalesInformation",
+        "CC BY-NC-ND 4.0: commercial use needs the publisher's licence",
+    ),
+    Source(
+        "qld-rents",
+        "QLD",
+        "Residential Tenancies Authority",
+        "median rents",
+        "Rents by suburb and postcode",
+        "https://www.rta.qld.gov.au/forms-resources/rta-data-releases/median-rents-quarterly-data",
+    ),
+    Source(
+        "wa-bonds",
+        "WA",
+        "Government of Western Australia",
+        "WA Rental Bonds Data",
+        "Each new bond, by suburb, with no dwelling type",
+        "https://housing-data-exchange.ahdap.org/dataset/west-australia-rental-bonds-data-2023-current",
+    ),
+    Source(
+        "tas-bonds",
+        "TAS",
+        "Tasmanian Department of Justice",
+        "Rental Bond and Rental Data",
+        "Each active bond, by suburb",
+        "https://data.gov.au/data/organization/department-of-justice-tasmania",
+    ),
+    Source(
+        "abs-medians",
+        "",
+        ABS,
+        "Total Value of Dwellings",
+        "Prices for each capital and the rest of each state",
+        f"{_ABS_PRICES}/total-value-dwellings/latest-release",
+    ),
+    Source(
+        "cpi",
+        "",
+        ABS,
+        "Consumer Price Index",
+        "Inflation",
+        f"{_ABS_PRICES}/consumer-price-index-australia/latest-release",
+    ),
+    Source(
+        "rba",
+        "",
+        "Reserve Bank of Australia",
+        "statistical tables F1 and F6",
+        "The cash rate and housing loan rates",
+        "https://www.rba.gov.au/statistics/tables/",
+        "CC BY 4.0, with the Bank's conditions on financial data",
+    ),
+    Source(
+        "seifa",
+        "",
+        ABS,
+        "SEIFA 2021",
+        "Socio-economic scores by suburb",
+        "https://www.abs.gov.au/statistics/people/people-and-communities/"
+        "socio-economic-indexes-areas-seifa-australia/2021",
+    ),
+    Source(
+        "census",
+        "",
+        ABS,
+        "2021 Census",
+        "Population, income and tenure by suburb",
+        "https://www.abs.gov.au/census/find-census-data/datapacks",
+    ),
+]
+SOURCES = {source.name: source for source in _ALL}
