@@ -37,7 +37,11 @@ def choose(held: Sequence[Series], measure: str, dwelling: str) -> Series | None
     best: dict[int, Series] = {}
     for series in held:
         kind = series.kind
-        if kind.measure == measure and kind.dwelling == dwelling and kind.bedrooms in (None, USUAL_BEDROOMS.get(dwelling)):
+        if (
+            kind.measure == measure
+            and kind.dwelling == dwelling
+            and kind.bedrooms in (None, USUAL_BEDROOMS.get(dwelling))
+        ):
             nearness = _NEARNESS[kind.level]
             if nearness not in best or _freshness(series) > _freshness(best[nearness]):
                 best[nearness] = series

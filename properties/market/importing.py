@@ -29,7 +29,9 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     """Small folders first, so that there is something to look at within seconds."""
     folders: dict[Path, dict[Path, int]] = {}
     for path in paths:
-        inside = (each for each in path.rglob("*") if not any(p.startswith((".", "~$")) for p in each.relative_to(path).parts))
+        inside = (
+            each for each in path.rglob("*") if not any(p.startswith((".", "~$")) for p in each.relative_to(path).parts)
+        )
         for file in filter(Path.is_file, inside) if path.is_dir() else [path]:
             folders.setdefault(file.parent, {})[file] = file.stat().st_size if file.is_file() else 0
     ordered = sorted(folders.values(), key=lambda sizes: sum(sizes.values()))

@@ -88,7 +88,9 @@ class Intake:
         thin = thin or (count is not None and count < THIN)
         self.periods.add(period)
         where = (area.state or self.state, area.level, area.key, area.name)
-        self.add(Observation, [(self.origin.id, *where, measure, dwelling, bedrooms, period, float(value), count, thin)])
+        self.add(
+            Observation, [(self.origin.id, *where, measure, dwelling, bedrooms, period, float(value), count, thin)]
+        )
         return True
 
     def bond(self, area: Area, postcode: str, day: date, rent: float, dwelling: str, bedrooms: int | None) -> None:

@@ -48,7 +48,9 @@ def sweep_imports() -> None:
     live = list(ImportJob.objects.filter(status__in=[Status.QUEUED, Status.RUNNING]).order_by("id"))
     if live and all(job.status == Status.QUEUED for job in live):
         now = timezone.now()
-        due = ImportJob.objects.filter(Q(lease_until=None) | Q(lease_until__lt=now), id=live[0].id, status=Status.QUEUED)
+        due = ImportJob.objects.filter(
+            Q(lease_until=None) | Q(lease_until__lt=now), id=live[0].id, status=Status.QUEUED
+        )
         if due.update(lease_until=now + RESEND):
             run_import.apply_async([live[0].id], queue="imports")
 
@@ -107,7 +109,9 @@ def _run(lease: Lease, report: Report) -> None:
         raise
     except BaseException as error:
         stopped = isinstance(error, KeyboardInterrupt)
-        lease.end(Status.FAILED, "It was stopped." if stopped else f"It stopped on an error: {clean_text(str(error))[:300]}")
+        lease.end(
+            Status.FAILED, "It was stopped." if stopped else f"It stopped on an error: {clean_text(str(error))[:300]}"
+        )
         _empty_inbox(job)
         raise
     lease.end(Status.DONE)

@@ -71,5 +71,8 @@ def people_of(place: Place) -> People | None:
     copied = ("population", "median_age", "household_income", "census_rent", "seifa")
     return People.model_validate(
         {name: facts.get(name) for name in copied}
-        | {"renters_percent": share(facts, "renting", "households"), "houses_percent": share(facts, "houses", "occupied")}
+        | {
+            "renters_percent": share(facts, "renting", "households"),
+            "houses_percent": share(facts, "houses", "occupied"),
+        }
     )

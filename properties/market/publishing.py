@@ -33,7 +33,9 @@ def publish(staged: Sequence[Import], check_lease: Callable[[], None]) -> None:
 
     stale, rows = [], []
     for state in states:
-        held = {row[1:]: row[0] for row in SuburbSummary.objects.filter(state=state).values_list("id", *SUMMARY_COLUMNS)}
+        held = {
+            row[1:]: row[0] for row in SuburbSummary.objects.filter(state=state).values_list("id", *SUMMARY_COLUMNS)
+        }
         rows += [row for row in summarise(state, origins) if held.pop(row, None) is None]
         stale += held.values()
 

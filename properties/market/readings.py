@@ -64,7 +64,9 @@ def published() -> QuerySet[Import]:
 
 def load_series(where: Q, origins: Iterable[Import] | None = None) -> dict[str, list[Series]]:
     """The series under each area's key. Where editions overlap, the later one's figure stands."""
-    editions = sorted(published() if origins is None else origins, key=lambda each: (each.last_day or date.min, each.id))
+    editions = sorted(
+        published() if origins is None else origins, key=lambda each: (each.last_day or date.min, each.id)
+    )
     order = {each.id: at for at, each in enumerate(editions)}
     columns = ("origin", "key", "level", "area", "measure", "dwelling", "bedrooms", "period", "value", "sample", "thin")
     # The imports are tested here, not in SQL, so that the database keeps to the index of areas.

@@ -6,8 +6,15 @@ from typing import Any
 
 from django.db.models import Q
 
-from properties.market.choice import DWELLINGS, GROWTH_YEARS, USUAL_BEDROOMS, choose, dates_differ, gross_yield
-from properties.market.choice import price_change
+from properties.market.choice import (
+    DWELLINGS,
+    GROWTH_YEARS,
+    USUAL_BEDROOMS,
+    choose,
+    dates_differ,
+    gross_yield,
+    price_change,
+)
 from properties.market.models import Import, Place
 from properties.market.people import facts_of, load_census, share
 from properties.market.periods import last_day, months_between
@@ -61,7 +68,9 @@ def summarise(state: str, origins: Sequence[Import]) -> list[tuple[Any, ...]]:
                 price, rent = sound(choose(own, "price", dwelling)), sound(choose(own, "rent", dwelling))
                 if price or rent:
                     figures = (*_columns(price), *_columns(rent), *_returns(own, dwelling, price, rent))
-                    rows.append((place.id, state, dwelling, *figures, population, facts.get("household_income"), *shares))
+                    rows.append(
+                        (place.id, state, dwelling, *figures, population, facts.get("household_income"), *shares)
+                    )
     return rows
 
 

@@ -53,7 +53,9 @@ def _sa_sales() -> list[Link]:
     """Each file holds its quarter and the same one a year before, so these give growth over 1, 5 and 10 years."""
     links = newest(catalogue_links(SA + "metro-median-house-sales"), count=100)
     year, month = edition(links[0])
-    return links[:4] + [link for link in links[4:] if edition(link) in [(year - back, month) for back in (2, 4, 6, 8, 10)]]
+    return links[:4] + [
+        link for link in links[4:] if edition(link) in [(year - back, month) for back in (2, 4, 6, 8, 10)]
+    ]
 
 
 def _vic_prices() -> Iterator[Link]:
@@ -104,7 +106,8 @@ RECIPES: dict[str, Callable[[], Iterator[Link] | list[Link]]] = {
     "nsw-sales": _nsw_sales,
     "qld-rents": _at("https://www.rta.qld.gov.au/sites/default/files/2023-04/rta-bond-statistics.xlsx"),
     "wa-bonds": lambda: newest(
-        [Link("", link.url) for link in catalogue_links(WA + "west-australia-rental-bonds-data-2023-current")], r"\.zip$"
+        [Link("", link.url) for link in catalogue_links(WA + "west-australia-rental-bonds-data-2023-current")],
+        r"\.zip$",
     ),
     "tas-bonds": _tas_bonds,
     "abs-medians": _at(f"{ABS_API}/ABS,RES_DWELL,1.0.0/all?format=csv"),

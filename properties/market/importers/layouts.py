@@ -4,8 +4,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from properties.files.documents import Document
-from properties.market.importers import bonds, census, national, nsw_sales, nsw_tables, postcodes, qld, sa
-from properties.market.importers import vic_prices, vic_rents
+from properties.market.importers import (
+    bonds,
+    census,
+    national,
+    nsw_sales,
+    nsw_tables,
+    postcodes,
+    qld,
+    sa,
+    vic_prices,
+    vic_rents,
+)
 from properties.market.intake import Intake
 
 

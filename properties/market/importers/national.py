@@ -44,7 +44,9 @@ def _api_rows(document: Document, flow: str) -> Iterator[tuple[dict[str, str], D
         for _, cells in table:
             # With labels, a cell reads "3: Median price".
             codes = {field: text_of(cell).partition(": ")[0] for field, cell in cells.items()}
-            if not codes["flow"].startswith(f"ABS:{flow}(") or not re.fullmatch(r"\d{4}-(Q[1-4]|\d\d)", codes["period"]):
+            if not codes["flow"].startswith(f"ABS:{flow}(") or not re.fullmatch(
+                r"\d{4}-(Q[1-4]|\d\d)", codes["period"]
+            ):
                 break
             yield codes, table.number(cells["value"])
 
@@ -54,7 +56,9 @@ def _area(region: Region) -> Area:
 
 
 def _transfers(title: Cell) -> tuple[str, str, Region] | None:
-    found = re.match(r"(Median Price|Number) of (Established House|Attached Dwelling) Tr.*?; (.+?)\.? ?;", text_of(title))
+    found = re.match(
+        r"(Median Price|Number) of (Established House|Attached Dwelling) Tr.*?; (.+?)\.? ?;", text_of(title)
+    )
     region = next((each for each in REGIONS.values() if found and each.column == found[3].lower()), None)
     return (found[1], "house" if "House" in found[2] else "unit", region) if found and region else None
 
@@ -109,7 +113,11 @@ def read_cpi(document: Document, intake: Intake) -> None:
             intake.count(any(kept))
     for codes, value in _api_rows(document, "CPI"):
         measure = {"1": "cpi", "3": "inflation"}.get(codes["measure"], "")
-        headline = (codes["region"], codes.get("index", "10001"), codes.get("adjustment", "10")) == ("50", "10001", "10")
+        headline = (codes["region"], codes.get("index", "10001"), codes.get("adjustment", "10")) == (
+            "50",
+            "10001",
+            "10",
+        )
         intake.count(headline and bool(measure) and intake.observe(NATION, measure, codes["period"], value))
 
 
@@ -119,7 +127,9 @@ def is_rates(document: Document) -> bool:
 
 def read_rates(document: Document, intake: Intake) -> None:
     for table, _ in _series_tables(document):
-        columns = {at: _RBA_SERIES[text_of(cell)] for at, cell in enumerate(table.header) if text_of(cell) in _RBA_SERIES}
+        columns = {
+            at: _RBA_SERIES[text_of(cell)] for at, cell in enumerate(table.header) if text_of(cell) in _RBA_SERIES
+        }
         for day, values in _dated_rows(table, intake):
             kept = [
                 intake.observe(NATION, measure, str(day) if measure == "cash_rate" else f"{day:%Y-%m}", values[at])
