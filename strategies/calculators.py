@@ -15,6 +15,7 @@ from strategies.finance import (
     tax_return,
 )
 from strategies.finance.calculation import Calculator
+from strategies.finance.others import OTHER_CALCULATORS
 from strategies.finance.rulebook import rules_date
 
 __all__ = ["CALCULATORS", "Calculator", "rules_date"]
@@ -121,4 +122,4 @@ _CORE = [
     ),
 ]
 
-CALCULATORS: dict[str, Calculator] = {each.name: each for each in _CORE}
+CALCULATORS: dict[str, Calculator] = {each.name: each for each in (*_CORE, *OTHER_CALCULATORS)}
