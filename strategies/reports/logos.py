@@ -13,8 +13,8 @@ def logo_as_png(content: bytes) -> bytes:
     from PIL import Image, ImageOps
 
     if len(content) > LARGEST_FILE:
-        raise Problem("logo: the file is over 2 MB. Save a smaller copy.")
-    too_large = Problem("logo: the picture is over 16 megapixels. Save a smaller copy.")
+        raise Problem("The file is over 2 MB. Save a smaller copy.")
+    too_large = Problem("The picture is over 16 megapixels. Save a smaller copy.")
     try:
         with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "WEBP", "GIF"]) as image:
             if image.width * image.height > MOST_PIXELS:
@@ -23,7 +23,7 @@ def logo_as_png(content: bytes) -> bytes:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, SyntaxError, ValueError) as error:
-        raise Problem("logo: this is not a whole PNG, JPEG, WebP or GIF picture.") from error
+        raise Problem("This is not a whole PNG, JPEG, WebP or GIF picture.") from error
     logo.thumbnail(STORED_SIZE)
     logo.info.clear()
     out = io.BytesIO()

@@ -27,7 +27,7 @@ class Report(models.Model):
     client = models.ForeignKey(Client, on_delete=models.CASCADE, related_name="reports")
     title = models.CharField(max_length=160)
     prose = models.TextField(blank=True)
-    # Laid-out figures (`layout.Section`), so that a later change to a calculator cannot alter a report.
+    # Laid-out figures (`document.Section`), so that a later change to a calculator cannot alter a report.
     sections = models.JSONField()
     calculated_on = models.DateField()
     created_at = models.DateTimeField(auto_now_add=True)
@@ -42,6 +42,9 @@ class Report(models.Model):
         if self.issued:
             raise Problem("This report has been issued, so it cannot be changed. Copy it to a new draft.")
         super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return f"/reports/{self.id}"
 
     @property
     def issued(self) -> bool:

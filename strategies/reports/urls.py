@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from strategies.reports import views
+
+urlpatterns = [
+    path("reports", views.reports),
+    path("reports/letterhead", views.letterhead),
+    path("reports/logo", views.logo),
+    path("reports/<uuid:id>", views.report),
+    path("reports/<uuid:id>/pdf", views.pdf),
+    path("reports/<uuid:id>/workbook", views.workbook),
+    path("reports/<uuid:id>/recalculate", views.recalculate),
+    path("reports/<uuid:id>/copy", views.copy),
+    path("reports/<uuid:id>/delete", views.delete),
+]

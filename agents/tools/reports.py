@@ -1,0 +1,88 @@
+"""Drafting a report. Issuing one is the user's own act, on its page."""
+
+from pydantic import Field
+
+from agents.models import Kind, Status, Step
+from agents.tools.registry import Caller, tool
+from properties.errors import Problem
+from properties.shapes import Input, Result
+from strategies.calculators import CALCULATORS
+from strategies.reports import drafting
+from strategies.reports.drafting import LONGEST_PROSE, MOST_SECTIONS, SectionInput
+from strategies.reports.untraced import untraced_figures
+
+
+class ReportInput(Input):
+    title: str = Field("", max_length=160)
+    prose: str = Field("", max_length=LONGEST_PROSE, description="A few paragraphs for the reader. Tables are added.")
+    sections: list[SectionInput] = Field(
+        default_factory=list, max_length=MOST_SECTIONS, description="Leave out to use the saved scenarios."
+    )
+    from_conversation: bool = Field(False, description="Use the latest calculations in this conversation.")
+
+
+class Draft(Result):
+    report_id: str
+    title: str
+    sections: list[str]
+    url: str
+    pdf_url: str
+    workbook_url: str
+    untraced: list[str] = Field(description="Figures in the prose that no calculator gave.")
+
+
+def _latest_calculations(caller: Caller) -> list[SectionInput]:
+    """Those of the last turn that had any, since earlier turns are mostly what it corrected."""
+    steps = Step.objects.filter(
+        run__conversation_id=caller.conversation_id,
+        run__client=caller.client,
+        kind=Kind.TOOL,
+        status=Status.DONE,
+        name__in=CALCULATORS,
+    )
+    if caller.conversation_id is None or not (last := steps.order_by("run__number").last()):
+        return []
+    found: list[SectionInput] = []
+    for step in steps.filter(run=last.run_id):
+        if all((each.calculator, each.input) != (step.name, step.arguments) for each in found):
+            found.append(SectionInput(calculator=step.name, input=step.arguments))
+    return found[-MOST_SECTIONS:]
+
+
+def _wanted(arguments: ReportInput, caller: Caller) -> list[SectionInput]:
+    if arguments.sections:
+        return arguments.sections
+    if arguments.from_conversation:
+        if found := _latest_calculations(caller):
+            return found
+        raise Problem("from_conversation: no calculator has run in this conversation. Run one first, or give sections.")
+    return drafting.from_scenarios(list(caller.client.scenarios.order_by("created_at"))) or _latest_calculations(caller)
+
+
+def _ask_in_a_plan(arguments: ReportInput, caller: Caller) -> str | None:
+    named = f" called “{arguments.title}”" if arguments.title else ""
+    return f"Save a draft report{named}?" if caller.in_plan else None
+
+
+@tool("Draft a report", agents=("report_writer", "analyst"), card="report", writes=True, approval=_ask_in_a_plan)
+def create_report(arguments: ReportInput, caller: Caller) -> Draft:
+    """Draft a client report with a PDF and an Excel workbook. The calculators supply every table and figure."""
+    report = drafting.create_draft(caller.client, arguments.title, arguments.prose, _wanted(arguments, caller))
+    document, url = drafting.document_of(report), report.get_absolute_url()
+    untraced = untraced_figures(document)
+    summary = (
+        f"The draft report is ready: [read, edit and issue it]({url}), or download the draft [PDF]({url}/pdf) and "
+        f"[workbook]({url}/workbook). It gives the assumptions, risks, sources and dates."
+    )
+    if untraced:
+        summary += " Its prose has figures that no calculator gave: check them before issuing it."
+    return Draft(
+        summary=summary,
+        report_id=str(report.id),
+        title=report.title,
+        sections=[section.label for section in document.sections],
+        url=url,
+        pdf_url=f"{url}/pdf",
+        workbook_url=f"{url}/workbook",
+        untraced=untraced,
+    )

@@ -1,0 +1,88 @@
+"""The report as a PDF. Import this on use: fpdf is slow to load."""
+
+from strategies.reports.document import Document, Section, Table
+from strategies.reports.drawing import draw
+from strategies.reports.paper import MISSING, MUTED, Paper
+
+MOST_COLUMNS = 9
+MOST_ROWS = 62
+
+
+def as_pdf(document: Document) -> bytes:
+    paper = Paper(document)
+    paper.set_title(document.title)
+    paper.set_author(document.firm)
+    paper.set_creator("Propure")
+    paper.set_lang("en-AU")
+    paper.add_page()
+    _opening(paper, document)
+    for section in document.sections:
+        if len(document.sections) > 1:
+            paper.add_page()
+        _section(paper, section)
+    _closing(paper, document)
+    return bytes(paper.output())
+
+
+def _opening(paper: Paper, document: Document) -> None:
+    paper.ln(4)
+    paper.pen(25, bold=True)
+    paper.paragraph(document.title, 11)
+    paper.ln(1)
+    paper.pen(10, MUTED)
+    paper.paragraph(document.byline)
+    paper.ln(6)
+    paper.prose(document.prose)
+    if len(document.sections) > 1:
+        for section in document.sections:
+            paper.heading(section.label)
+            paper.prose(section.summary)
+    if comparison := document.side_by_side:
+        paper.grid(comparison)
+    paper.ln(2)
+
+
+def _section(paper: Paper, section: Section) -> None:
+    paper.chapter(section.label)
+    if len(paper.document.sections) == 1:
+        paper.prose(section.summary)
+    paper.pairs("Key figures", section.figures)
+    for chart in section.charts:
+        draw(paper, chart)
+    for table in section.tables:
+        if len(table.rows) > MOST_ROWS:
+            paper.bullets(table.title, [f"All {len(table.rows)} rows are in the workbook."])
+        else:
+            for part in _narrow(table):
+                paper.grid(part)
+    paper.pairs("What was entered", section.given)
+    paper.bullets("Assumptions", section.assumptions)
+
+
+def _narrow(table: Table) -> list[Table]:
+    """A wide table in even parts that fit the page, each led by the first column."""
+    rest = len(table.headings) - 1
+    if rest < MOST_COLUMNS:
+        return [table]
+    parts = -(-rest // (MOST_COLUMNS - 1))
+    size = -(-rest // parts)
+    return [
+        Table(
+            title=table.title if start == 1 else f"{table.title}, continued",
+            headings=[table.headings[0], *table.headings[start : start + size]],
+            rows=[[row[0], *row[start : start + size]] for row in table.rows],
+        )
+        for start in range(1, rest + 1, size)
+    ]
+
+
+def _closing(paper: Paper, document: Document) -> None:
+    paper.ln(8)
+    paper.chapter("Before you decide")
+    paper.bullets("Risks and cautions", document.risks)
+    paper.bullets("What was not checked", document.not_checked)
+    paper.bullets("Sources and dates", document.sources)
+    if paper.lost_characters:
+        paper.ln(4)
+        paper.pen(8.5, MUTED)
+        paper.paragraph(f"{MISSING} stands for a character that this typeface lacks. The workbook has the full text.")

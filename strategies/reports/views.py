@@ -1,0 +1,178 @@
+import json
+from collections.abc import Callable
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from properties import charts
+from properties.errors import Problem
+from properties.requests import signed_in
+from properties.schema_forms import SchemaForm
+from properties.text import clean_text
+from strategies.clients.current import page_client
+from strategies.clients.models import Client
+from strategies.lookup import as_id
+from strategies.reports import drafting
+from strategies.reports.document import Chart
+from strategies.reports.downloads import download
+from strategies.reports.logos import LARGEST_FILE, logo_as_png
+from strategies.reports.models import Firm, Report
+from strategies.reports.prose import blocks
+from strategies.reports.untraced import untraced_figures
+
+
+def _own(request: HttpRequest, id: UUID) -> Report:
+    return get_object_or_404(Report.objects.select_related("client"), id=id, client__user=signed_in(request))
+
+
+def _chosen(request: HttpRequest, client: Client) -> list[drafting.SectionInput]:
+    if calculator := request.POST.get("calculator"):
+        try:
+            return [drafting.SectionInput(calculator=calculator, input=json.loads(request.POST.get("input", "")))]
+        except (ValueError, RecursionError) as error:
+            raise Problem("That calculation could not be read. Run it again.") from error
+    ids = filter(None, map(as_id, request.POST.getlist("scenario")))
+    if scenarios := list(client.scenarios.filter(id__in=list(ids)).order_by("created_at")):
+        return drafting.from_scenarios(scenarios)
+    raise Problem("Tick at least one scenario to report on.")
+
+
+@require_http_methods(["GET", "POST"])
+def reports(request: HttpRequest) -> HttpResponse:
+    client, title, error = page_client(request), clean_text(request.POST.get("title", ""))[:160], ""
+    if request.method == "POST":
+        try:
+            return redirect(drafting.create_draft(client, title, "", _chosen(request, client)))
+        except Problem as problem:
+            error = str(problem).removeprefix("sections: ")
+    context = {
+        "reports": client.reports.values("id", "title", "created_at", "issue__issued_at"),
+        "scenarios": client.scenarios.values("id", "name", "calculated_on"),
+        "firm": Firm.objects.filter(user=client.user_id).first(),
+        "title": title,
+        "client": client,
+        "error": error,
+    }
+    return render(request, "reports/list.html", context, status=400 if error else 200)
+
+
+def _drawn(chart: Chart) -> str:
+    return (charts.line_chart if chart.kind == "lines" else charts.bar_chart)(chart.title, chart.labels, chart.series)
+
+
+@require_http_methods(["GET", "POST"])
+def report(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = _own(request, id)
+    posted = request.POST if request.method == "POST" else None
+    form = SchemaForm(drafting.Wording, posted, initial={"title": found.title, "prose": found.prose})
+    form.fields["prose"].widget.attrs["rows"] = 14
+    if form.is_valid():
+        try:
+            drafting.reword(found, form.input)
+            if "issue" in request.POST:
+                drafting.issue(_own(request, id))
+            messages.success(request, "Issued. These files will not change." if found.issued else "Draft saved.")
+            return redirect(found)
+        except Problem as problem:
+            form.add_problem(problem)
+    document = drafting.document_of(found)
+    context = {
+        "report": found,
+        "issued_at": found.issue.issued_at if found.issued else None,
+        "form": form,
+        "document": document,
+        "prose": blocks(found.prose),
+        "untraced": untraced_figures(document),
+        "sections": [
+            (section, [_drawn(chart) for chart in section.charts if chart.kind != "bars"])
+            for section in document.sections
+        ],
+    }
+    return render(request, "reports/report.html", context, status=400 if form.errors else 200)
+
+
+def _act(request: HttpRequest, id: UUID, action: Callable[[Report], Report | None], done: str) -> HttpResponse:
+    found = _own(request, id)
+    try:
+        shown = action(found)
+    except Problem as problem:
+        messages.error(request, str(problem))
+        return redirect(found)
+    messages.success(request, done)
+    return redirect(shown or "/reports")
+
+
+@require_POST
+def recalculate(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _act(request, id, drafting.recalculate, "Recalculated on today's rules.")
+
+
+@require_POST
+def copy(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _act(request, id, drafting.copy_to_draft, "This is a new draft, calculated on today's rules.")
+
+
+@require_POST
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    return _act(request, id, drafting.delete_draft, "Draft deleted.")
+
+
+def _file_name(found: Report) -> str:
+    return found.title if found.issued else f"Draft {found.title}"
+
+
+@require_GET
+def pdf(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = _own(request, id)
+    return download(drafting.pdf_of(found), _file_name(found), "pdf")
+
+
+@require_GET
+def workbook(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = _own(request, id)
+    return download(drafting.workbook_of(found), _file_name(found), "xlsx")
+
+
+class LetterheadForm(forms.Form):
+    name = forms.CharField(label="Firm's name", max_length=120, required=False)
+    contact = forms.CharField(label="Contact line", max_length=200, required=False, help_text="Phone, email, licence.")
+    logo = forms.FileField(
+        required=False, help_text="PNG, JPEG or WebP, up to 2 MB.", widget=forms.FileInput({"accept": "image/*"})
+    )
+    remove_logo = forms.BooleanField(label="Remove the logo", required=False)
+
+    def clean_logo(self) -> bytes:
+        upload = self.cleaned_data["logo"]
+        try:
+            return logo_as_png(upload.read(LARGEST_FILE + 1)) if upload else b""
+        except Problem as problem:
+            raise forms.ValidationError(str(problem)) from problem
+
+
+@require_http_methods(["GET", "POST"])
+def letterhead(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    firm = Firm.objects.filter(user=user).first() or Firm()
+    form = LetterheadForm(request.POST or None, request.FILES or None, initial=vars(firm) | {"logo": None})
+    if not firm.logo:
+        del form.fields["remove_logo"]
+    if form.is_valid():
+        given = form.cleaned_data
+        logo = given["logo"] or (b"" if given.get("remove_logo") else firm.logo)
+        texts = {name: clean_text(given[name]) for name in ("name", "contact")}
+        Firm.objects.update_or_create(user=user, defaults=texts | {"logo": logo})
+        messages.success(request, "Letterhead saved. Reports that were already issued keep the old one.")
+        return redirect("/reports")
+    return render(request, "reports/letterhead.html", {"form": form, "firm": firm}, status=400 if form.errors else 200)
+
+
+@require_GET
+def logo(request: HttpRequest) -> HttpResponse:
+    firm = get_object_or_404(Firm, user=signed_in(request))
+    if not firm.logo:
+        raise Http404
+    return HttpResponse(bytes(firm.logo), content_type="image/png", headers={"Cache-Control": "private, no-cache"})

@@ -1,0 +1,52 @@
+"""The report as an Excel workbook: a page of text, a sheet for each section, and its notes."""
+
+from strategies.reports.document import DISCLAIMER, Document, Section
+from strategies.reports.prose import plain
+from strategies.reports.sheets import Book
+
+
+def as_workbook(document: Document) -> bytes:
+    book = Book()
+    book.workbook.set_properties({"title": document.title, "author": document.firm})
+    book.new_sheet("Summary", [120])
+    book.line(document.title, style="title")
+    for text in filter(None, (document.firm, document.contact, document.byline, DISCLAIMER)):
+        book.line(text)
+    _notes(book, "Overview", plain(document.prose))
+    for section in document.sections:
+        _notes(book, section.label, plain(section.summary))
+
+    if comparison := document.side_by_side:
+        book.new_sheet(comparison.title, [40, *[22] * len(document.sections)])
+        book.table(comparison)
+    for section in document.sections:
+        _section(book, section)
+
+    book.new_sheet("Assumptions and sources", [120])
+    book.line("Assumptions and sources", style="title")
+    for section in document.sections:
+        _notes(book, f"Assumptions: {section.label}", section.assumptions)
+    _notes(book, "Risks and cautions", document.risks)
+    _notes(book, "What was not checked", document.not_checked)
+    _notes(book, "Sources and dates", document.sources)
+    return book.finished()
+
+
+def _notes(book: Book, title: str, notes: list[str]) -> None:
+    if notes:
+        book.heading(title)
+    for note in notes:
+        book.line(note, style="wrapped")
+
+
+def _section(book: Book, section: Section) -> None:
+    book.new_sheet(section.label, [38, *[16] * max((len(table.headings) for table in section.tables), default=1)])
+    book.line(section.label, style="title")
+    for title, lines in (("Key figures", section.figures), ("What was entered", section.given)):
+        if lines:
+            book.heading(title)
+        for line in lines:
+            book.line(line.label, line.cell)
+    for table in section.tables:
+        book.heading(table.title)
+        book.table(table)
