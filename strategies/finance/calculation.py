@@ -10,7 +10,7 @@ from pydantic import Field
 
 from properties.formats import money, percent, rounded
 from properties.schemas import flat_schema
-from properties.shapes import Input, Number, Part, Result
+from properties.shapes import Input, Part, Result
 from strategies.finance.rulebook import Rule, rule
 from strategies.finance.years import in_words
 
@@ -21,7 +21,7 @@ Value = bool | int | Decimal | date | str
 class Assumption(Part):
     field: str | None = Field(description="The input that changes it; null for a reading of unsettled law.")
     label: str
-    value: bool | Number | str
+    value: bool | int | float | str
     unit: UnitName
     text: str = Field(description="The value as it is shown.")
 
@@ -73,6 +73,12 @@ def rate_text(value: Decimal) -> str:
     return percent(value, next((places for places in (0, 1, 2) if rounded(value, places) == value), 3))
 
 
+def _as_json(value: Value) -> bool | int | float | str:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
 def _shown(value: Value, unit: UnitName) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -94,9 +100,8 @@ class Notes:
         self.rules: list[Rule] = []
 
     def assume(self, field: str | None, label: str, value: Value, unit: UnitName = "") -> None:
-        plain = value.isoformat() if isinstance(value, date) else Decimal(value) if type(value) is int else value
-        self.assumptions[field or label] = Assumption.model_validate(
-            {"field": field, "label": label, "value": plain, "unit": unit, "text": _shown(value, unit)}
+        self.assumptions[field or label] = Assumption(
+            field=field, label=label, value=_as_json(value), unit=unit, text=_shown(value, unit)
         )
 
     def defaults(self, given: Input, *names: str) -> None:
