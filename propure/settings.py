@@ -23,6 +23,7 @@ if (ENV_FILE := Path(env.str("PROPURE_ENV_FILE", ".env"))).is_file():
 PROPURE_HOME: Path = open_home()
 PROPURE_URL: str = env.str("PROPURE_URL", "").rstrip("/")
 PROPURE_TILE_URL: str = env.str("PROPURE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+PROPURE_FETCH_MIRROR: str = env.str("PROPURE_FETCH_MIRROR", "").rstrip("/")
 SECRET_KEY: str = env.str("PROPURE_SECRET_KEY", "") or stored_secret(PROPURE_HOME)
 DEBUG: bool = env.bool("PROPURE_DEBUG", False)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PROPURE_URL).hostname])]
@@ -69,7 +70,7 @@ if EMBEDDED:
     }
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}}
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
-    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_URL = "memory://localhost"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 else:
     DATABASES = {"default": env.db_url("DATABASE_URL")}
@@ -90,7 +91,7 @@ else:
         }
     }
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 
 # Django
 
