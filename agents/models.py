@@ -111,6 +111,7 @@ class Step(models.Model):
     text = models.TextField(blank=True, help_text="What a model has said so far.")
     output = models.JSONField(null=True, blank=True, help_text="The whole result, for the page.")
     compact = models.JSONField(null=True, blank=True, help_text="What the model is shown.")
+    figures = models.JSONField(default=list, blank=True, help_text="The amounts and rates that it vouches for.")
     error = models.TextField(blank=True)
 
     attempt = models.PositiveIntegerField(default=0, help_text="Counts claims. An older attempt's result is dropped.")
@@ -151,6 +152,25 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.number} {self.data['type']}"
+
+
+class ContextEntry(models.Model):
+    """One version of a named entry in a conversation's shared context. Versions are added, never overwritten."""
+
+    conversation_id = models.UUIDField()
+    client = models.ForeignKey(Client, on_delete=models.CASCADE, related_name="context_entries")
+    key = models.CharField(max_length=80)
+    version = models.PositiveIntegerField()
+    value = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "context entries"
+        ordering = ["key", "version"]
+        constraints = [models.UniqueConstraint(fields=["conversation_id", "key", "version"], name="entry_versions")]
+
+    def __str__(self) -> str:
+        return f"{self.key} version {self.version}"
 
 
 class Usage(models.Model):

@@ -8,6 +8,8 @@ from typing import Any
 # the compact result, or {"error": "..."}.
 Message = dict[str, Any]
 
+CHARS_PER_TOKEN = 3  # on the safe side for text that is mostly figures and JSON
+
 
 @dataclass(frozen=True)
 class Request:

@@ -46,6 +46,7 @@ class Tool:
     card: str = ""  # templates/cards/<card>.html; a table of the result's figures if there is none
     writes: bool = False  # to our database; the effect then commits with the result
     outside: bool = False  # its result holds text from strangers
+    hearsay: bool = False  # its result repeats what models said earlier, so it vouches for no figure
     conversational: bool = False  # needs a conversation, so only agents have it
     approval: Approval | None = None
     available: Callable[[], bool] = lambda: True  # is its service configured?

@@ -1,0 +1,119 @@
+"""Doing one model step: ask, stream the text, count the tokens, and turn the reply into steps."""
+
+import time
+from dataclasses import replace
+from decimal import Decimal
+
+from django.db import connection
+
+from agents.budgets import check_budget
+from agents.engine.calls import take_reply
+from agents.engine.claims import Claim, Lost
+from agents.engine.prompting import build_request
+from agents.engine.signals import run_changed
+from agents.engine.tree import Tree
+from agents.llm.choice import Choice, choose
+from agents.llm.exchange import Reply, Request, Tokens
+from agents.models import Kind, Status, Step, Usage
+from properties.text import clean_json, clean_text
+
+SAVE_EVERY = 0.5  # seconds
+UNKNOWN_WINDOW = 16_000  # tokens; a model that has fewer says so, and the step is tried again with less
+BASIC_WINDOW = 1_000_000
+
+
+def run_model(claim: Claim) -> None:
+    choice = choose(claim.step.name)
+    if not choice.is_basic:
+        check_budget(claim.tree.run.user)
+    request = build_request(claim.tree, claim.step, _window(choice))
+    reply = _ask(claim, choice, request)
+    used_ids = {call["id"] for message in request.messages for call in message.get("tool_calls", ())}
+    with claim.finishing() as (tree, step):
+        if reply.calls and not request.allow_tools:
+            reply = replace(reply, text=_left_undone(tree, step, reply), calls=[], provider_fields={})
+        take_reply(tree, step, reply, choice.model, used_ids)
+
+
+def _window(choice: Choice) -> int:
+    if choice.is_basic:
+        return BASIC_WINDOW
+    from agents.llm.hosted import context_window
+
+    return choice.context_tokens or context_window(choice) or UNKNOWN_WINDOW
+
+
+def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
+    """The usage row is written first, so that an attempt is counted even if its worker dies."""
+    run, step = claim.tree.run, claim.step
+    usage = Usage.objects.create(
+        user=run.user,
+        username=run.user.username,
+        conversation_id=run.conversation_id,
+        run_id=run.id,
+        step_id=step.id,
+        agent=step.name,
+        model=choice.model,
+    )
+    started, call, error = time.monotonic(), None, ""
+    try:
+        if choice.is_basic:
+            from agents.basic.answer import respond
+
+            reply = respond(request)
+            calls = [replace(each, arguments=clean_json(each.arguments)) for each in reply.calls]
+            return replace(reply, text=clean_text(reply.text), calls=calls)
+        from agents.llm.hosted import HostedCall
+
+        _release_connection()
+        call = HostedCall(choice, request)
+        return call.complete(_Speech(claim).watch)
+    except Exception as failure:
+        error = "Stopped." if isinstance(failure, Lost) else str(failure) or type(failure).__name__
+        raise
+    finally:
+        tokens = call.tokens if call else Tokens(cost=Decimal(0))
+        Usage.objects.filter(id=usage.id).update(
+            input_tokens=tokens.input,
+            output_tokens=tokens.output,
+            cost=tokens.cost,
+            estimated=tokens.estimated,
+            latency_ms=round((time.monotonic() - started) * 1000),
+            error=error,
+        )
+
+
+class _Speech:
+    """Pushes text as it comes, and saves it twice a second."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.pushed = 0
+        self.saved_at = 0.0
+
+    def watch(self, text: str) -> None:
+        claim, step = self.claim, self.claim.step
+        if claim.lost.is_set():
+            raise Lost
+        if len(text) > self.pushed:
+            run_changed.send_robust(None, run_id=step.run_id, events=[claim.tree.delta(step, text, self.pushed)])
+            self.pushed = len(text)
+        if len(text) > len(step.text) and time.monotonic() - self.saved_at >= SAVE_EVERY:
+            claim.save_text(text)
+            self.saved_at = time.monotonic()
+            _release_connection()
+
+
+def _release_connection() -> None:
+    """Give a pooled connection back while the model thinks. SQLite's cost nothing to keep."""
+    if connection.settings_dict["OPTIONS"].get("pool"):
+        connection.close()
+
+
+def _left_undone(tree: Tree, step: Step, reply: Reply) -> str:
+    """The answer for a model that calls tools even when told not to."""
+    done = [other for other in tree.below(tree.find(step.parent_id)) if other.kind == Kind.TOOL and other.status == Status.DONE]
+    found = list(dict.fromkeys(str((other.compact or {}).get("summary", "")) for other in done))[-3:]
+    undone = ", ".join(dict.fromkeys(call.name[:64].replace("_", " ") for call in reply.calls[:5]))
+    note = f"I reached the limit of steps for one turn. Left undone: {undone}. Ask me to carry on if you need it."
+    return "\n\n".join(filter(None, [reply.text, *found, note]))

@@ -1,0 +1,178 @@
+"""One streamed call to a hosted or local model, through litellm."""
+
+import asyncio
+import json
+import threading
+from collections.abc import Callable
+from concurrent.futures import wait
+from decimal import Decimal
+from typing import Any
+
+from agents.background import background_loop
+from agents.llm.choice import Choice
+from agents.llm.exchange import CHARS_PER_TOKEN, Message, Reply, Request, Tokens
+from agents.llm.faults import ModelFault, explain
+from agents.llm.library import litellm
+from agents.llm.streamed_calls import LONGEST_ARGUMENTS, StreamedCalls
+from properties.errors import Problem
+from properties.text import clean_json, clean_text
+
+BATCH_SECONDS = 0.05
+LONGEST_REPLY = 100_000  # characters; small models can repeat themselves without end
+CUT_SHORT = "\n\n*The model reached its length limit, so this answer is cut short. Ask it to continue.*"
+
+
+def context_window(choice: Choice) -> int | None:
+    window: int | None = _listed(choice).get("max_input_tokens")
+    return window
+
+
+def _listed(choice: Choice) -> dict[str, Any]:
+    prices = litellm.model_cost
+    return prices.get(choice.model) or prices.get(choice.model.split("/", 1)[-1]) or {}
+
+
+class HostedCall:
+    """The stream is read on the background loop, so the worker's thread can batch text and give up at any time."""
+
+    def __init__(self, choice: Choice, request: Request) -> None:
+        self.choice, self.request = choice, request
+        self._text = ""
+        self._calls = StreamedCalls()
+        self._provider_fields: dict[str, Any] = {}
+        self._usage: Any = None
+        self._finish: str | None = None
+        self._answered = False
+        self._stirred = threading.Event()  # set by the first text, or the end
+
+    def complete(self, watch: Callable[[str], None]) -> Reply:
+        """`watch` gets the text so far: at the first word, then every 50 ms. It may raise to end the call."""
+        reading = asyncio.run_coroutine_threadsafe(self._read(), background_loop())
+        reading.add_done_callback(lambda _: self._stirred.set())
+        try:
+            while not self._stirred.wait(0.25):
+                watch("")
+            while not reading.done():
+                # A chunk can end in the first half of an emoji.
+                text = self._text
+                watch(clean_text(text[:-1] if "\ud800" <= text[-1:] <= "\udbff" else text))
+                wait([reading], BATCH_SECONDS)
+        finally:
+            reading.cancel()
+        if isinstance(error := reading.exception(), Exception):
+            raise explain(error, self.choice) from error
+        return self._reply()
+
+    @property
+    def tokens(self) -> Tokens:
+        """What the attempt used, however it ended."""
+        if self._usage:
+            used, made = self._usage.prompt_tokens or 0, self._usage.completion_tokens or 0
+        elif self._answered:
+            used = len(json.dumps([self.request.messages, self.request.tools])) // CHARS_PER_TOKEN
+            made = -(-(len(self._text) + self._calls.length) // CHARS_PER_TOKEN)
+        else:
+            used = made = 0
+        return Tokens(used, made, self._cost(used, made), estimated=self._answered and not self._usage)
+
+    def _cost(self, used: int, made: int) -> Decimal | None:
+        if "input_cost_per_token" not in _listed(self.choice):
+            return None
+        try:
+            parts = litellm.cost_per_token(
+                model=self.choice.model, prompt_tokens=used, completion_tokens=made, usage_object=self._usage
+            )
+        except Exception:  # litellm raises a bare Exception for a model that it cannot price
+            return None
+        return round(Decimal(str(sum(parts))), 8)
+
+    async def _read(self) -> None:
+        loop = asyncio.get_running_loop()
+        async with asyncio.timeout(self.choice.timeout) as silence:
+            stream = await litellm.acompletion(**self._arguments())
+            try:
+                async for chunk in stream:
+                    silence.reschedule(loop.time() + self.choice.timeout)
+                    self._take(chunk)
+                    if len(self._text) > LONGEST_REPLY or self._calls.length > 2 * LONGEST_ARGUMENTS:
+                        self._finish = "length"
+                        return
+                # litellm makes up a finish reason and a usage where the server sent none. These are the server's own.
+                self._finish = stream.received_finish_reason or stream.intermittent_finish_reason
+                reported = (getattr(chunk, "usage", None) for chunk in reversed(stream.chunks))
+                self._usage = next((usage for usage in reported if usage and usage.prompt_tokens), None)
+            finally:
+                await stream.aclose()
+
+    def _arguments(self) -> dict[str, Any]:
+        choice, request = self.choice, self.request
+        arguments = {
+            "model": choice.model,
+            "messages": [_for_model(message, choice.model) for message in request.messages],
+            "api_base": choice.api_base,
+            # A local server needs no key, but the client insists on one, and must not fall back to a hosted one's.
+            "api_key": choice.api_key or ("none" if choice.api_base and choice.model.startswith("openai/") else None),
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "timeout": choice.timeout,
+            "max_retries": 0,  # the engine retries, so that each attempt is seen and counted
+            "thought_signature_in_tool_call_id": False,
+        }
+        if request.tools:
+            # litellm rewrites schemas in place for some providers.
+            arguments["tools"] = json.loads(json.dumps(request.tools))
+            arguments["tool_choice"] = "auto" if request.allow_tools else "none"
+        return arguments
+
+    def _take(self, chunk: Any) -> None:
+        self._answered = True
+        for choice in chunk.choices[:1]:
+            delta = choice.delta
+            if delta.content:
+                self._text += delta.content
+                self._stirred.set()
+            for piece in delta.tool_calls or ():
+                fields = getattr(piece, "provider_specific_fields", None) or {}
+                function = piece.function
+                self._calls.add(piece.index, piece.id or "", function.name or "", function.arguments or "", fields)
+            self._keep_reasoning(delta)
+
+    def _keep_reasoning(self, delta: Any) -> None:
+        """Thinking models want their reasoning, or its signature, sent back with the message."""
+        kept = self._provider_fields
+        if signatures := (getattr(delta, "provider_specific_fields", None) or {}).get("thought_signatures"):
+            kept.setdefault("provider_specific_fields", {"thought_signatures": []})["thought_signatures"] += signatures
+        if reasoning := getattr(delta, "reasoning_content", None):
+            kept["reasoning_content"] = kept.get("reasoning_content", "") + reasoning
+        for block in getattr(delta, "thinking_blocks", None) or ():
+            if block.get("signature") or block.get("data"):
+                thinking = {"thinking": kept.get("reasoning_content", "")} if block.get("signature") else {}
+                kept.setdefault("thinking_blocks", []).append(dict(block) | thinking)
+
+    def _reply(self) -> Reply:
+        model = f"The model {self.choice.model}"
+        text = clean_text(self._text)
+        calls = self._calls.finish(cut_off=self._finish == "length")
+        if self._finish == "content_filter":
+            raise Problem(f"{model} withheld its answer under the provider's content filter. Try other words.")
+        if not self._finish:
+            raise ModelFault(f"{model} was cut off before it finished.")
+        if not text.strip() and not calls:
+            cause = "reached its token limit before it said anything" if self._finish == "length" else "sent an empty reply"
+            raise ModelFault(f"{model} {cause}.", attempts=3)
+        if self._finish == "length" and not calls:
+            text += CUT_SHORT
+        return Reply(text, calls, self.tokens, clean_json(self._provider_fields))
+
+
+def _for_model(message: Message, model: str) -> Message:
+    """A provider's own fields go back only to the model that wrote them; others refuse what they do not know."""
+    if message["role"] != "assistant":
+        return dict(message)
+    own = message.get("model") == model
+    sent = {"role": "assistant", "content": message["content"], **(message.get("provider_fields", {}) if own else {})}
+    for call in message.get("tool_calls", ()):
+        fields = {"provider_specific_fields": call["provider_fields"]} if own and call.get("provider_fields") else {}
+        plain = {"id": call["id"], "type": "function", "function": dict(call["function"])}
+        sent.setdefault("tool_calls", []).append(plain | fields)
+    return sent

@@ -1,0 +1,12 @@
+from celery import shared_task
+from django.db import connection
+
+
+@shared_task(name="agents.run_step")  # type: ignore[untyped-decorator]
+def run_step(step_id: str) -> None:
+    from agents.engine import work
+
+    try:
+        work.run_step(step_id)
+    finally:
+        connection.close()

@@ -1,0 +1,54 @@
+import os
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
+pages: Any = get_asgi_application()
+
+# These import models, so they come after Django is set up.
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.routing import URLRouter  # noqa: E402
+from django.conf import settings  # noqa: E402
+from django.http.request import split_domain_port, validate_host  # noqa: E402
+from django.urls import re_path  # noqa: E402
+
+from chat import push  # noqa: E402
+from chat.routing import websocket_urlpatterns  # noqa: E402
+from propure import mcp_server  # noqa: E402
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[Any]]
+Send = Callable[[Any], Awaitable[None]]
+
+
+async def refuse(scope: Scope, receive: Receive, send: Send) -> None:
+    await receive()
+    await send({"type": "websocket.close", "code": 4403})
+
+
+def is_our_origin(scope: Scope) -> bool:
+    """Scheme, host and port must all be ours. Channels' own check would let in another port on this host."""
+    headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
+    origin, host = headers.get(b"origin"), headers.get(b"host", "")
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return False
+    public = settings.PROPURE_URL.lower()
+    if public and origin == public:
+        return True
+    scheme = "https" if scope.get("scheme") == "wss" else "http"
+    return origin == f"{scheme}://{host}" and public != f"https://{host}"
+
+
+sockets = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", refuse)]))  # type: ignore[call-overload]
+
+
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    push.listen_here()
+    if scope["type"] == "websocket":
+        await (sockets if is_our_origin(scope) else refuse)(scope, receive, send)
+    elif scope["type"] == "http" and scope["path"].rstrip("/") == "/mcp":
+        await mcp_server.application(scope, receive, send)
+    else:
+        await pages(scope, receive, send)

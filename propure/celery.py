@@ -1,0 +1,42 @@
+"""The Celery app. It only carries step ids: retries, results and recovery all live in the database."""
+
+import os
+from typing import Any
+
+from celery import Celery, signals
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
+
+app = Celery("propure", include=["agents.tasks", "properties.tasks"], fixups=[])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.add_defaults(
+    lambda: {
+        "worker_pool": "threads",
+        "worker_concurrency": int(os.environ.get("PROPURE_WORKER_THREADS") or 32),
+        "worker_prefetch_multiplier": 1,
+        "worker_hijack_root_logger": False,
+        "worker_enable_remote_control": False,
+        "task_ignore_result": True,
+        "task_routes": {"properties.*": {"queue": "imports"}},
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+    }
+)
+app.set_default()
+
+
+@signals.import_modules.connect  # type: ignore[untyped-decorator]
+def set_up_django(**_: Any) -> None:
+    """For `celery -A propure worker`. Celery's own Django hooks would close the connection pool after every task."""
+    import django
+    from django.apps import apps
+
+    if not apps.ready:
+        django.setup()
+
+
+@signals.worker_ready.connect  # type: ignore[untyped-decorator]
+def start_duties(**_: Any) -> None:
+    from propure.worker import on_worker_ready
+
+    on_worker_ready()

@@ -1,0 +1,86 @@
+import gc
+import socket
+import sys
+import threading
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from agents.llm.choice import choose
+from agents.roster import ORCHESTRATOR
+from properties.commands import UserCommand
+from properties.errors import Problem
+from properties.market.jobs import queue_import
+from propure.accounts.links import sign_in_link
+from propure.worker import warm_up, worker_inside
+
+
+class Command(UserCommand):
+    help = "Serve the web app and the API. In embedded mode, also run the worker."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--import", dest="data", type=Path, metavar="PATH", help="import it in the background")
+        parser.add_argument("--no-link", action="store_true", help="print no sign-in link, and make no account")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from daphne.server import Server  # first, because it sets up Twisted's event loop
+
+        from propure.asgi import application
+
+        if options["data"] and not options["data"].exists():
+            raise Problem(f"There is nothing to import at {options['data']}.")
+        listener = _listen(options["host"], options["port"])
+        address = settings.PROPURE_URL or _address(options["host"], listener.getsockname()[1])
+        (settings.PROPURE_HOME / "address").write_text(address)
+        link = "" if options["no_link"] else sign_in_link(self.user, address)
+        server = Server(application, endpoints=["the socket above"], server_name="propure")
+        server.endpoints = []  # it insists on one, but is handed the bound socket instead
+        server.ready_callable = lambda: self._ready(server, listener, address, link)
+        # Threads that parse a big file must give way often, or streaming stutters.
+        sys.setswitchinterval(0.001)
+        with worker_inside() if settings.EMBEDDED else nullcontext():
+            if options["data"]:
+                queue_import([options["data"].resolve()], self.user)
+            threading.Thread(target=_settle_in, name="warm-up", daemon=True).start()
+            server.run()
+
+    def _ready(self, server: Any, listener: socket.socket, address: str, link: str) -> None:
+        from twisted.internet import reactor
+
+        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)  # type: ignore[attr-defined]
+        listener.close()
+        choice = choose(ORCHESTRATOR)
+        model = "basic mode; set GEMINI_API_KEY or PROPURE_MODEL to connect a model" if choice.is_basic else choice.model
+        self.stderr.write(f"Propure is running at {address} ({model}). Stop it with Ctrl-C.", style_func=str)
+        if link:
+            self.stdout.write("Sign in with this link. It works once, for 15 minutes; `propure login` makes another.")
+            self.stdout.write(link)
+            self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Binding first gives a clear error, where Daphne would log one and exit as if all were well."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except (OSError, OverflowError) as error:
+        raise Problem(f"Cannot listen on {host}:{port}: {error}. Choose another with --port, or PORT= for make.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setblocking(False)
+    return listener
+
+
+def _address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _settle_in() -> None:
+    if settings.EMBEDDED:
+        warm_up()
+    gc.freeze()  # what is loaded by now lives for ever, so the collector need not pause to look at it

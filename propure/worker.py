@@ -1,0 +1,106 @@
+"""What runs beside Celery's pool in every worker, and the worker that runs inside the embedded server."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from celery import signals
+from django.db import DatabaseError, connection
+
+from agents.engine import sweep
+from agents.llm.choice import choose
+from agents.roster import roster
+from agents.tools.registry import all_tools
+from properties.errors import Problem
+from propure.celery import app
+
+log = logging.getLogger(__name__)
+STEPS, IMPORTS = "celery", "imports"
+GRACE_SECONDS = 8  # how long a stopping worker lets its steps run on before it hands them back
+
+
+class Duties:
+    """Timer threads, outside the pool, so that a full pool cannot let a lease lapse."""
+
+    def __init__(self, only: set[UUID] | None = None) -> None:
+        from properties.market.jobs import sweep_imports
+
+        self._stopping = threading.Event()
+        jobs: list[tuple[float, Callable[[], object]]] = [(2, sweep.renew_leases), (0.5, lambda: sweep.sweep(only))]
+        if only is None:
+            jobs.append((3, sweep_imports))
+        self._threads = [threading.Thread(target=self._repeat, args=job, name="duty", daemon=True) for job in jobs]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join(3)
+        with suppress(DatabaseError):
+            sweep.hand_back()
+
+    def _repeat(self, seconds: float, job: Callable[[], object]) -> None:
+        while not self._stopping.wait(seconds):
+            try:
+                job()
+            except Exception as error:
+                log.warning("A sweep failed, and will be repeated: %r", error)
+            finally:
+                connection.close()
+
+
+@contextmanager
+def worker_inside(only: set[UUID] | None = None) -> Iterator[None]:
+    """Work in this process while the block lasts. With `only`, just on those conversations, from a private queue."""
+    if only is not None:
+        app.conf.update(CELERY_BROKER_URL="memory://", CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0.01})
+    consume(STEPS)
+    if only is None:
+        consume(IMPORTS)
+    duties = Duties(only)
+    try:
+        yield
+    finally:
+        duties.stop()
+
+
+def on_worker_ready() -> None:
+    """A worker process also sweeps, and has one slot for imports."""
+    warm_up()
+    consume(IMPORTS)
+    duties = Duties()
+
+    def hand_back_soon(**_: Any) -> None:
+        timer = threading.Timer(GRACE_SECONDS, duties.stop)
+        timer.daemon = True
+        timer.start()
+
+    signals.worker_shutting_down.connect(hand_back_soon, weak=False)
+
+
+@cache
+def consume(queue: str) -> None:
+    """Start a real Celery worker on a thread. It lasts as long as the process."""
+    pool = {"pool_cls": "solo", "concurrency": 1, "prefetch_multiplier": 1} if queue == IMPORTS else {"prefetch_multiplier": 0}
+    quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
+    # An app of its own, because a worker narrows its app's queues to those that it consumes.
+    own = type(app)(app.main, include=app.conf.include, fixups=[], set_as_current=False, changes=dict(app.conf))
+    worker = own.WorkController(hostname=f"{queue}@propure", queues=[queue], use_eventloop=False, **pool, **quiet)
+    threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True).start()
+
+
+def warm_up() -> None:
+    """Load now what the first question would otherwise wait for."""
+    from agents.engine.offers import offers
+
+    all_tools()
+    for agent in roster().values():
+        offers(agent, delegated=False, may_switch=True)
+        with suppress(Problem):  # the run that meets a bad setting reports it
+            if not choose(agent.name).is_basic:
+                import agents.llm.hosted  # noqa: F401
