@@ -1,8 +1,13 @@
 import pytest
 from django.contrib.auth.models import User
 
+from agents.engine import claims, work
 from agents.tools.registry import Caller, all_tools
+from propure.worker import worker_inside
 from strategies.clients.current import first_client
+from tests.support.model_server import ModelServer
+from tests.support.servers import wait_for
+from tests.support.talk import Talk
 
 
 @pytest.fixture
@@ -36,3 +41,42 @@ def call(caller):
         return all_tools()[tool_name].run(given, caller).model_dump(mode="json")
 
     return run
+
+
+@pytest.fixture
+def worker(transactional_db, monkeypatch):
+    """Real Celery workers and the sweep, on threads of this process."""
+    monkeypatch.setattr(claims, "FIRST_BACKOFF", 0.01)
+    with worker_inside():
+        yield
+    wait_for(lambda: not work.in_hand, what="the worker to go idle")
+
+
+@pytest.fixture
+def model(request, monkeypatch):
+    """A scripted model that every agent uses. Parametrise it indirectly with "gemini" for that wire format."""
+    server = ModelServer(getattr(request, "param", "openai"))
+    for name, value in server.env.items():
+        monkeypatch.setenv(name, value)
+    yield server
+    server.close()
+    assert not server.refusals
+
+
+@pytest.fixture
+def talk(worker, caller):
+    """`talk.ask(text)` gives the run once it settles. Without the `model` fixture, basic mode answers."""
+    return Talk(caller.client)
+
+
+@pytest.fixture(scope="session")
+def scaled(request):
+    return request.config.option.scaled
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.support.browser import chromium
+
+    with chromium() as running:
+        yield running

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from agents.figures.reading import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
+from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from agents.tools.registry import Tool
 from properties.schemas import Schema, flat_schema
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from agents.figures.reading import BARE, Written, figures_in, numbers_in
+from properties.figures import BARE, Written, figures_in, numbers_in
 from agents.figures.sources import exact, given_numbers, is_echo
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools

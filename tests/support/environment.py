@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.servers import Postgres, Redis, absent_server
+
 ROOT = Path(__file__).resolve().parents[2]
 SETTINGS = re.compile(
     r"PROPURE_|MCP_|DOMAIN_|SEARXNG_|LITELLM_|DATABASE_URL|REDIS_URL|.*_API_(KEY|BASE)$|.*_PROXY$", re.I
@@ -22,6 +24,29 @@ os.environ["PROPURE_TILE_URL"] = ""
 # Playwright's synchronous API keeps an event loop in the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 atexit.register(shutil.rmtree, os.environ["PROPURE_HOME"], ignore_errors=True)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--scaled", action="store_true", help="run the both_modes tests on PostgreSQL and Redis")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    if early_config.known_args_namespace.scaled and not absent_server():
+        postgres, redis = Postgres(), Redis()
+        atexit.register(postgres.close)
+        atexit.register(redis.close)
+        os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.scaled:
+        items[:] = [item for item in items if item.get_closest_marker("both_modes")]
+
+
+def pytest_runtest_setup(item):
+    if item.config.option.scaled and absent_server():
+        missing(absent_server())
 
 
 def missing(what):
