@@ -14,6 +14,7 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Propure needs Python 3.11 or later. Try: make PYTHON=python3.11 $(MAKECMDGOALS)")'
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable .
+	$(BIN)/python -m compileall -q agents chat properties propure strategies
 	@touch $@
 
 .venv/installed-dev: .venv/installed

@@ -83,7 +83,11 @@ def keep_answer(run: Run, **_: Any) -> None:
 
 
 def standing_preferences(caller: Caller) -> dict[str, Any]:
-    return {"standing_preferences": Preferences.objects.filter(user=caller.user).values_list("instructions", flat=True).first()}
+    return {
+        "standing_preferences": Preferences.objects.filter(user=caller.user)
+        .values_list("instructions", flat=True)
+        .first()
+    }
 
 
 def _check(text: str, idempotency_key: str) -> None:

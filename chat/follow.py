@@ -79,6 +79,7 @@ async def follow(run_id: UUID | str, after: int = 0) -> AsyncGenerator[Change]:
                 events = await _stored(run_id, position.number)
     finally:
         listener.cancel()
+        await asyncio.wait([listener], timeout=1)
 
 
 async def _pushed(pushes: asyncio.Queue[list[Change]]) -> list[Change] | None:

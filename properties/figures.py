@@ -10,14 +10,17 @@ SCALES |= {"b": 10**9, "bn": 10**9, "billion": 10**9}
 
 NUMBER = re.compile(
     r"""(?P<dollar>(?:\b(?:AU?)\$|\$|\bAUD)\ ?[-−]?)?
-    (?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|(?<=\$)\d{1,3}(?:[ \u00a0\u202f]\d{3}){1,3}(?![\d,.]\d|\d)|\d{1,15}(?!\d))
+    (?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)
+        |(?<=\$)\d{1,3}(?:[ \u00a0\u202f]\d{3}){1,3}(?![\d,.]\d|\d)|\d{1,15}(?!\d))
     (?P<decimals>\.\d{1,8})?
     (?P<scale>(?:k|m|b|bn)\b(?![²³])|\ ?(?:thousand|grand|mil|million|billion)\b)?
     (?P<unit>\ ?%|\ ?per\ ?cent\b|\ percentage\ points?\b|\ (?:dollars|AUD)\b)?""",
     re.I | re.X,
 )
 RANGE = re.compile(r" ?(?:-|–|—|to) ?")
-HEDGE = re.compile(r"(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|close to|some)|~|≈)[ *_−-]*$", re.I)
+HEDGE = re.compile(
+    r"(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|close to|some)|~|≈)[ *_−-]*$", re.I
+)
 ADDRESS = re.compile(r"\]\([^)\s]*\)|https?://\S+")
 
 

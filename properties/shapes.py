@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler, PlainSerializer, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic_core import CoreSchema
 
 from properties.schemas import Schema, flat_schema
@@ -26,12 +34,15 @@ def _json_number(value: Decimal) -> float:
     return int(value) if value == int(value) else float(value)
 
 
-_AS_NUMBER = PlainSerializer(_json_number, return_type=float, when_used="json")
 LARGEST_AMOUNT = 10_000_000_000
 
-Number = Annotated[Decimal, _AS_NUMBER]
-Money = Annotated[Decimal, _AS_NUMBER, Unit("money")]
-Percent = Annotated[Decimal, _AS_NUMBER, Unit("percent")]
+Number = Annotated[
+    Decimal,
+    PlainSerializer(_json_number, return_type=Any, when_used="json"),
+    WithJsonSchema({"type": "number"}, mode="serialization"),
+]
+Money = Annotated[Number, Unit("money")]
+Percent = Annotated[Number, Unit("percent")]
 Price = Annotated[Money, Field(gt=0, le=LARGEST_AMOUNT)]
 Amount = Annotated[Money, Field(ge=0, le=LARGEST_AMOUNT)]
 Share = Annotated[Percent, Field(ge=0, le=100)]

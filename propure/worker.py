@@ -27,12 +27,8 @@ class Duties:
     """Timer threads, outside the pool, so that a full pool cannot let a lease lapse."""
 
     def __init__(self, only: set[UUID] | None = None) -> None:
-        from properties.market.jobs import sweep_imports
-
         self._stopping = threading.Event()
         jobs: list[tuple[float, Callable[[], object]]] = [(2, sweep.renew_leases), (0.5, lambda: sweep.sweep(only))]
-        if only is None:
-            jobs.append((3, sweep_imports))
         self._threads = [threading.Thread(target=self._repeat, args=job, name="duty", daemon=True) for job in jobs]
         for thread in self._threads:
             thread.start()
@@ -58,7 +54,9 @@ class Duties:
 def worker_inside(only: set[UUID] | None = None) -> Iterator[None]:
     """Work in this process while the block lasts. With `only`, just on those conversations, from a private queue."""
     if only is not None:
-        app.conf.update(CELERY_BROKER_URL="memory://", CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0.01})
+        app.conf.update(
+            CELERY_BROKER_URL="memory://localhost", CELERY_BROKER_TRANSPORT_OPTIONS={"polling_interval": 0.01}
+        )
     consume(STEPS)
     if only is None:
         consume(IMPORTS)
@@ -86,7 +84,11 @@ def on_worker_ready() -> None:
 @cache
 def consume(queue: str) -> None:
     """Start a real Celery worker on a thread. It lasts as long as the process."""
-    pool = {"pool_cls": "solo", "concurrency": 1, "prefetch_multiplier": 1} if queue == IMPORTS else {"prefetch_multiplier": 0}
+    pool = (
+        {"pool_cls": "solo", "concurrency": 1, "prefetch_multiplier": 1}
+        if queue == IMPORTS
+        else {"prefetch_multiplier": 0}
+    )
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
     # An app of its own, because a worker narrows its app's queues to those that it consumes.
     own = type(app)(app.main, include=app.conf.include, fixups=[], set_as_current=False, changes=dict(app.conf))

@@ -68,7 +68,9 @@ def _lost_need(step: Step, siblings: dict[str, Step]) -> Step | None:
 
 def _has_room(tree: Tree, step: Step) -> bool:
     leaves = [other for other in tree.steps if other.status in WORKING]
-    beside = [other for other in tree.steps if other.parent_id == step.parent_id and other.status in (*WORKING, Status.OPEN)]
+    beside = [
+        other for other in tree.steps if other.parent_id == step.parent_id and other.status in (*WORKING, Status.OPEN)
+    ]
     return len(beside) < AT_ONCE and (step.kind in CONTAINERS or len(leaves) < AT_ONCE)
 
 

@@ -92,10 +92,17 @@ def _hand_over(tree: Tree, agent: Agent, call: Call) -> Step:
         raise Problem("Not taken: this turn has had all its handoffs. Answer the user yourself.")
     other = roster()[call.name.removeprefix(SWITCH)]
     step = tree.add(tree.root, Kind.TOOL, call.name, title=_title(call.name), key=call.id, input=call.arguments)
-    output = {"summary": f"The {other.title} has taken over.", "from": agent.name, "to": other.name, "reason": handoff.reason}
+    output = {
+        "summary": f"The {other.title} has taken over.",
+        "from": agent.name,
+        "to": other.name,
+        "reason": handoff.reason,
+    }
     tree.update(step, status=Status.DONE, started_at=tree.now, output=output, compact={"summary": output["summary"]})
     tree.update_run(agent=other.name)
-    tree.events.append({"type": "handoff", "step": str(step.id), "from": agent.name, "to": other.name, "reason": handoff.reason})
+    tree.events.append(
+        {"type": "handoff", "step": str(step.id), "from": agent.name, "to": other.name, "reason": handoff.reason}
+    )
     return step
 
 

@@ -91,7 +91,9 @@ def edit(run_id: Id, step_id: Id, version: int, input: dict[str, Any]) -> None:
     changes = _edited(seen, _editable(seen, step_id, version), clean_json(input))
     with changing(run_id) as tree:
         step = _editable(tree, step_id, version)
-        check_graph({key: changes["needs"] if other is step else other.needs for key, other in tree.siblings(step).items()})
+        check_graph(
+            {key: changes["needs"] if other is step else other.needs for key, other in tree.siblings(step).items()}
+        )
         tree.update(step, version=version + 1, approved=None, due_at=None, not_before=None, **changes)
 
 

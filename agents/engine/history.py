@@ -1,4 +1,4 @@
-"""Earlier turns, fitted to the room that a model has. Turns are kept or condensed whole, so calls keep their results."""
+"""Earlier turns, fitted to the room that a model has. A turn is condensed whole, so calls keep their results."""
 
 import json
 import re
@@ -9,7 +9,9 @@ from agents.models import ENDED_RUNS, Run
 
 WHOLE_TURNS = 8
 # What she says about herself, her wishes and her figures is what a later turn is most likely to need.
-PERSONAL = re.compile(r"\b(my|our|we|I am|I'm|I’m|I have|I've|I earn|I want|I own|I live|remember|never|always|prefer)\b", re.I)
+PERSONAL = re.compile(
+    r"\b(my|our|we|I am|I'm|I’m|I have|I've|I earn|I want|I own|I live|remember|never|always|prefer)\b", re.I
+)
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,11 @@ def _release_connection() -> None:
 
 def _left_undone(tree: Tree, step: Step, reply: Reply) -> str:
     """The answer for a model that calls tools even when told not to."""
-    done = [other for other in tree.below(tree.find(step.parent_id)) if other.kind == Kind.TOOL and other.status == Status.DONE]
+    done = [
+        other
+        for other in tree.below(tree.find(step.parent_id))
+        if other.kind == Kind.TOOL and other.status == Status.DONE
+    ]
     found = list(dict.fromkeys(str((other.compact or {}).get("summary", "")) for other in done))[-3:]
     undone = ", ".join(dict.fromkeys(call.name[:64].replace("_", " ") for call in reply.calls[:5]))
     note = f"I reached the limit of steps for one turn. Left undone: {undone}. Ask me to carry on if you need it."

@@ -36,7 +36,13 @@ def offers(agent: Agent, delegated: bool, may_switch: bool) -> list[dict[str, An
         offered.append(_function(DELEGATE + name, f"Get an answer about {other.trigger}.", _words("task", "")))
     for name in agent.handoffs if may_switch else ():
         other = roster()[name]
-        when = "" if name in agent.delegates else f" when {other.trigger}" if name == ORCHESTRATOR else f" for {other.trigger}"
+        when = (
+            ""
+            if name in agent.delegates
+            else f" when {other.trigger}"
+            if name == ORCHESTRATOR
+            else f" for {other.trigger}"
+        )
         passes = "" if name in agent.delegates else other.passes
         offered.append(_function(SWITCH + name, f"Hand over the conversation{when}.", _words("reason", passes)))
     return [*offered, _run_plan()] if agent.may_plan else offered

@@ -53,8 +53,20 @@ def _in_plan(tree: Tree, step: Step) -> bool:
 def _reset(tree: Tree, step: Step) -> None:
     """It waits its turn again, so the limits on active steps hold."""
     tree.unsay(step)
-    asked = {"version": step.version + 1, "question": "", "approved": None} if step.question and step.kind == Kind.TOOL else {}
-    cleared = {"output": None, "compact": None, "figures": [], "error": "", "faults": 0, "finished_at": None, "due_at": None}
+    asked = (
+        {"version": step.version + 1, "question": "", "approved": None}
+        if step.question and step.kind == Kind.TOOL
+        else {}
+    )
+    cleared = {
+        "output": None,
+        "compact": None,
+        "figures": [],
+        "error": "",
+        "faults": 0,
+        "finished_at": None,
+        "due_at": None,
+    }
     tree.update(step, status=Status.PENDING, not_before=None, **cleared, **asked)
 
 
@@ -74,7 +86,11 @@ def _reset_dependants(tree: Tree, step: Step) -> None:
 def _withdraw_answer(tree: Tree, agent: Step, part: Step) -> None:
     """What the agent said, or is saying, from the old result gives way to a new answer."""
     for step in tree.model_steps(agent)[-1:]:
-        if step is not part and not (step.output or {}).get("calls") and step.position > _branch(tree, agent, part).position:
+        if (
+            step is not part
+            and not (step.output or {}).get("calls")
+            and step.position > _branch(tree, agent, part).position
+        ):
             tree.unsay(step)
             tree.update(step, status=Status.SKIPPED, error="Replaced after a retry.")
 

@@ -19,7 +19,10 @@ def of_step(step: Step) -> dict[str, Any]:
 
 def of_agent(answer: str, children: list[Step]) -> dict[str, Any]:
     calls = [child for child in children if child.kind != Kind.MODEL]
-    return {"answer": answer, "results": [{"tool": call.name, "input": call.arguments} | _outcome(call) for call in calls]}
+    return {
+        "answer": answer,
+        "results": [{"tool": call.name, "input": call.arguments} | _outcome(call) for call in calls],
+    }
 
 
 def of_plan(children: list[Step]) -> dict[str, Any]:

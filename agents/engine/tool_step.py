@@ -51,7 +51,9 @@ def _read(tool: Tool, given: dict[str, object]) -> Input:
     except Problem as problem:
         if "no such input" not in str(problem):
             raise
-        raise Problem(f"{problem}. The inputs are: {', '.join(flat_schema(tool.input_model)['properties'])}.") from problem
+        raise Problem(
+            f"{problem}. The inputs are: {', '.join(flat_schema(tool.input_model)['properties'])}."
+        ) from problem
 
 
 def _keep(tree: Tree, step: Step, tool: Tool, result: Result, given: dict[str, object], missing: list[str]) -> None:

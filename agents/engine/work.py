@@ -44,7 +44,9 @@ def _attempt(held: Claim) -> None:
         _fail(held, problem)
     except Exception as error:
         log.exception("Crashed %s", about)
-        _fail(held, Problem(f"{held.step.title} hit an internal error ({type(error).__name__}). The server's log has it."))
+        _fail(
+            held, Problem(f"{held.step.title} hit an internal error ({type(error).__name__}). The server's log has it.")
+        )
 
 
 def _fail(held: Claim, problem: Problem) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from agents.tools.registry import Tool
+from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from properties.schemas import Schema, flat_schema
 
 
@@ -14,7 +14,9 @@ def figures_of(tool: Tool, arguments: dict[str, Any], compact: dict[str, Any]) -
     if tool.hearsay:
         return []
     supplied = given_numbers(tool, arguments)
-    found = sorted(_walk(compact, flat_schema(tool.result_model, "serialization"), ""), key=lambda each: each[0] == "summary")
+    found = sorted(
+        _walk(compact, flat_schema(tool.result_model, "serialization"), ""), key=lambda each: each[0] == "summary"
+    )
     rows: dict[tuple[str, Decimal], str] = {}
     for path, figure in found:
         if figure.kind != BARE and not is_echo(figure, supplied):
@@ -51,7 +53,6 @@ def _walk(value: Any, schema: Schema, path: str, bare: bool = False) -> Iterator
             yield from _walk(item, schema.get("items", {}), f"{path}.{index}", bare)
     elif isinstance(value, str):
         yield from ((path, number) for number in (numbers_in if bare else figures_in)(value))
-    elif isinstance(value, int | float) and not isinstance(value, bool):
-        # A count or a number of years is no figure, but a number of unknown kind may be.
-        if "x-unit" in schema or "type" not in schema:
-            yield path, exact(schema.get("x-unit", BARE), value)
+    # A count or a number of years is no figure, but a number of unknown kind may be.
+    elif type(value) in (int, float) and ("x-unit" in schema or "type" not in schema):
+        yield path, exact(schema.get("x-unit", BARE), value)

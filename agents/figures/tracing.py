@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from properties.figures import BARE, Written, figures_in, numbers_in
 from agents.figures.sources import exact, given_numbers, is_echo
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
+from properties.figures import BARE, Written, figures_in, numbers_in
 from properties.schemas import flat_schema
 from strategies.profiles.briefing import known_facts
 from strategies.profiles.facts import Facts
@@ -80,7 +80,9 @@ def _finish(step: Step) -> float:
 
 
 def _said(run: Run) -> list[Source]:
-    runs = Run.objects.filter(conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number))
+    runs = Run.objects.filter(
+        conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number)
+    )
     prompts = set(runs.values_list("prompt", flat=True))
     return list({Source(number.kind, number.value) for prompt in prompts for number in numbers_in(prompt)})
 

@@ -64,7 +64,10 @@ def _detail(error: Exception, choice: Choice) -> str:
 
 
 def _retry_after(error: Exception) -> float:
-    places = (getattr(error, "litellm_response_headers", None), getattr(getattr(error, "response", None), "headers", None))
+    places = (
+        getattr(error, "litellm_response_headers", None),
+        getattr(getattr(error, "response", None), "headers", None),
+    )
     for headers in (*places, getattr(error, "headers", None)):
         if value := headers and (headers.get("retry-after") or headers.get("Retry-After")):
             with suppress(ValueError):

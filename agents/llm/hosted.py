@@ -158,7 +158,9 @@ class HostedCall:
         if not self._finish:
             raise ModelFault(f"{model} was cut off before it finished.")
         if not text.strip() and not calls:
-            cause = "reached its token limit before it said anything" if self._finish == "length" else "sent an empty reply"
+            cause = (
+                "reached its token limit before it said anything" if self._finish == "length" else "sent an empty reply"
+            )
             raise ModelFault(f"{model} {cause}.", attempts=3)
         if self._finish == "length" and not calls:
             text += CUT_SHORT

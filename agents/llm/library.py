@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 os.environ["LITELLM_MODE"] = "PRODUCTION"
@@ -14,5 +15,6 @@ litellm.suppress_debug_info = True
 litellm.drop_params = True
 # Its own log lines repeat our errors, and can hold addresses with keys in them.
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+warnings.filterwarnings("ignore", module="pydantic|litellm")
 
 __all__ = ["litellm"]

@@ -79,7 +79,9 @@ def test_each_agent_can_have_its_own_model(model, talk, monkeypatch):
 
 
 @pytest.mark.parametrize("model", ["gemini"], indirect=True)
-@pytest.mark.parametrize("agent", ["strategist", "analyst", "researcher", "web_researcher", "market_analyst", "report_writer"])
+@pytest.mark.parametrize(
+    "agent", ["strategist", "analyst", "researcher", "web_researcher", "market_analyst", "report_writer"]
+)
 def test_gemini_accepts_every_agents_tools(model, talk, agent):
     model.script(say("Hello."))
     assert talk.ask("Hello", agent=agent).status == "done"

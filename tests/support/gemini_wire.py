@@ -53,8 +53,16 @@ def text(part):
 def ending(reply, sign):
     parts = [{"functionCall": {"name": name, "args": arguments}} for name, arguments in reply.calls] or [{"text": ""}]
     parts[0]["thoughtSignature"] = sign()
-    chunk = {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": FINISHES[reply.finish], "index": 0}]}
+    chunk = {
+        "candidates": [
+            {"content": {"role": "model", "parts": parts}, "finishReason": FINISHES[reply.finish], "index": 0}
+        ]
+    }
     if reply.usage:
         used, made = reply.usage
-        chunk["usageMetadata"] = {"promptTokenCount": used, "candidatesTokenCount": made, "totalTokenCount": used + made}
+        chunk["usageMetadata"] = {
+            "promptTokenCount": used,
+            "candidatesTokenCount": made,
+            "totalTokenCount": used + made,
+        }
     yield chunk

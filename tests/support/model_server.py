@@ -1,7 +1,7 @@
 """A scripted model on loopback, in OpenAI's and Gemini's wire formats. It refuses what the real services refuse.
 
-    model.script(calls(("calculate_loan", {...})), say("It costs $2,998 a month."))   # replies, in order
-    model.script(lambda asked: say("...") if asked.results else calls(...))            # or one function for all
+model.script(calls(("calculate_loan", {...})), say("It costs $2,998 a month."))   # replies, in order
+model.script(lambda asked: say("...") if asked.results else calls(...))            # or one function for all
 """
 
 import json
@@ -131,7 +131,9 @@ class Handler(BaseHTTPRequestHandler):
             self.stream(wire, reply)
         else:
             error = json.dumps({"error": {"code": reply.status, "message": reply.message}}).encode()
-            self.begin(reply.status, {"Content-Type": "application/json", "Content-Length": len(error), **reply.headers})
+            self.begin(
+                reply.status, {"Content-Type": "application/json", "Content-Length": len(error), **reply.headers}
+            )
             self.wfile.write(error)
 
     def begin(self, status, headers):

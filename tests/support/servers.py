@@ -50,12 +50,35 @@ class Postgres:
         if os.geteuid() == 0:  # PostgreSQL will not run as root
             shutil.chown(self.folder, "nobody")
             self.options["user"] = "nobody"
-        initdb = [postgres_folder() / "initdb", "-D", "data", "-U", "propure", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "-N"]
+        initdb = [
+            postgres_folder() / "initdb",
+            "-D",
+            "data",
+            "-U",
+            "propure",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--locale=C.UTF-8",
+            "-N",
+        ]
         subprocess.run(initdb, check=True, **self.options)
         self.start()
 
     def start(self):
-        command = [postgres_folder() / "postgres", "-D", "data", "-p", str(self.port), "-h", "127.0.0.1", "-k", "", "-F"]
+        command = [
+            postgres_folder() / "postgres",
+            "-D",
+            "data",
+            "-p",
+            str(self.port),
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+            "-F",
+        ]
         self.process = subprocess.Popen(command, **self.options)
         wait_for(self._answers, what="PostgreSQL")
 

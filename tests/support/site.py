@@ -1,8 +1,8 @@
 """Propure as its users run it: `propure serve` in a process of its own, with separate workers in scaled mode.
 
-    with Site(env=model.env) as site:
-        site.api.post("/api/v1/sessions")      # httpx, with the first account's token
-        site.command("ask", "...", "--json")   # a finished subprocess
+with Site(env=model.env) as site:
+    site.api.post("/api/v1/sessions")      # httpx, with the first account's token
+    site.command("ask", "...", "--json")   # a finished subprocess
 """
 
 import os
@@ -66,7 +66,13 @@ class Site:
 
     def command(self, *arguments, stdin="", check=True):
         done = subprocess.run(
-            [*MANAGE, *map(str, arguments)], env=self.env, input=stdin, capture_output=True, text=True, cwd=self.home, timeout=200
+            [*MANAGE, *map(str, arguments)],
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            cwd=self.home,
+            timeout=200,
         )
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -85,13 +91,17 @@ class Site:
     def send(self, text, session=None):
         """Send a message through the API, and give the run's id."""
         session = session or self.api.post("/api/v1/sessions", json={}).raise_for_status().json()["id"]
-        return self.api.post(f"/api/v1/sessions/{session}/messages", json={"text": text}).raise_for_status().json()["run"]
+        return (
+            self.api.post(f"/api/v1/sessions/{session}/messages", json={"text": text}).raise_for_status().json()["run"]
+        )
 
     def run(self, run_id):
         return self.api.get(f"/api/v1/runs/{run_id}").raise_for_status().json()
 
     def settled(self, run_id, statuses=(*ENDED, "waiting")):
-        return wait_for(lambda: (run := self.run(run_id))["status"] in statuses and run, 120, f"a run that is {statuses}")
+        return wait_for(
+            lambda: (run := self.run(run_id))["status"] in statuses and run, 120, f"a run that is {statuses}"
+        )
 
     def close(self):
         for process in filter(None, [self.web, *self.workers]):

@@ -72,7 +72,9 @@ class Command(CallerCommand):
     def _find(self, session_id: str) -> Session:
         sessions = Session.objects.filter(user=self.user)
         try:
-            return (sessions.filter(client=self.caller.client) if self.options["client"] else sessions).get(id=session_id)
+            return (sessions.filter(client=self.caller.client) if self.options["client"] else sessions).get(
+                id=session_id
+            )
         except (Session.DoesNotExist, ValidationError) as error:
             raise Problem(f"--session: there is no conversation {session_id!r}.") from error
 

@@ -13,7 +13,6 @@ from agents.llm.choice import choose
 from agents.roster import ORCHESTRATOR
 from properties.commands import UserCommand
 from properties.errors import Problem
-from properties.market.jobs import queue_import
 from propure.accounts.links import sign_in_link
 from propure.worker import warm_up, worker_inside
 
@@ -44,8 +43,6 @@ class Command(UserCommand):
         # Threads that parse a big file must give way often, or streaming stutters.
         sys.setswitchinterval(0.001)
         with worker_inside() if settings.EMBEDDED else nullcontext():
-            if options["data"]:
-                queue_import([options["data"].resolve()], self.user)
             threading.Thread(target=_settle_in, name="warm-up", daemon=True).start()
             server.run()
 
@@ -55,7 +52,9 @@ class Command(UserCommand):
         reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)  # type: ignore[attr-defined]
         listener.close()
         choice = choose(ORCHESTRATOR)
-        model = "basic mode; set GEMINI_API_KEY or PROPURE_MODEL to connect a model" if choice.is_basic else choice.model
+        model = (
+            "basic mode; set GEMINI_API_KEY or PROPURE_MODEL to connect a model" if choice.is_basic else choice.model
+        )
         self.stderr.write(f"Propure is running at {address} ({model}). Stop it with Ctrl-C.", style_func=str)
         if link:
             self.stdout.write("Sign in with this link. It works once, for 15 minutes; `propure login` makes another.")
@@ -69,7 +68,9 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=512)
     except (OSError, OverflowError) as error:
-        raise Problem(f"Cannot listen on {host}:{port}: {error}. Choose another with --port, or PORT= for make.") from error
+        raise Problem(
+            f"Cannot listen on {host}:{port}: {error}. Choose another with --port, or PORT= for make."
+        ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setblocking(False)
     return listener

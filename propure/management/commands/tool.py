@@ -49,4 +49,6 @@ class Command(CallerCommand):
             raise
         except Exception as error:
             log.info("%s crashed", tool.name, exc_info=True)
-            raise Problem(f"{tool.name} hit an internal error: {error!r}. PROPURE_LOG_LEVEL=INFO shows where.") from error
+            raise Problem(
+                f"{tool.name} hit an internal error: {error!r}. PROPURE_LOG_LEVEL=INFO shows where."
+            ) from error
