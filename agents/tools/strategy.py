@@ -1,8 +1,12 @@
 """The investor's profile and her strategies."""
 
+from django.utils import timezone
+
 from agents.tools.registry import Caller, tool
 from properties.shapes import Input
 from strategies.profiles.discovery import Discovery, DiscoveryInput, capture
+from strategies.profiles.models import profile_of
+from strategies.recommendation.recommend import Recommendation, RecommendInput, recommend
 from strategies.strategy import editing, results
 from strategies.strategy.editing import NewStrategy, StrategyUpdate
 from strategies.strategy.results import StrategyList, StrategyResult
@@ -12,6 +16,12 @@ from strategies.strategy.results import StrategyList, StrategyResult
 def capture_discovery_input(arguments: DiscoveryInput, caller: Caller) -> Discovery:
     """Save facts the user just gave about herself; never guess one. Returns the one question to ask next."""
     return capture(caller.client, arguments)
+
+
+@tool("Recommend a strategy", agents=("strategist",), card="recommendation")
+def recommend_strategy(arguments: RecommendInput, caller: Caller) -> Recommendation:
+    """Rule out what the user cannot fund or should not attempt, and rank the others. It reads the saved profile."""
+    return recommend(arguments, profile_of(caller.client), timezone.localdate())
 
 
 def _approve_creating(arguments: NewStrategy, caller: Caller) -> str | None:

@@ -52,7 +52,7 @@ def state_of(city: str) -> StateCode | None:
     return named or next((state for state, cities in CITIES.items() if name in cities), None)
 
 
-def _with_state(facts: dict[str, Any]) -> dict[str, Any]:
+def with_state(facts: dict[str, Any]) -> dict[str, Any]:
     state = state_of(facts.get("home_city", ""))
     return {"state": state} | facts if state else facts
 
@@ -62,7 +62,7 @@ def capture(client: Client, given: DiscoveryInput) -> Discovery:
     if unknown := [name for name in given.declined if name not in (*Facts.model_fields, OPEN_QUESTION)]:
         raise Problem(f"declined: {unknown[0][:40]!r} is not one of this tool's inputs, or '{OPEN_QUESTION}'")
     profile = locked_profile(client)
-    told = _with_state(given.known())
+    told = with_state(given.known())
     declined = set(given.declined) - {OPEN_QUESTION}
     if OPEN_QUESTION in given.declined and (current := next_question(profile)):
         declined |= set(current.facts)
@@ -103,7 +103,7 @@ def edit_facts(client: Client, changes: dict[str, Any]) -> None:
     """Her own edit, where None makes a fact unknown again."""
     profile = locked_profile(client)
     facts = {name: value for name, value in (profile.facts | changes).items() if value is not None}
-    profile.facts = _with_state(facts) if "home_city" in changes else facts
+    profile.facts = with_state(facts) if "home_city" in changes else facts
     profile.declined = [name for name in profile.declined if name not in profile.facts]
     profile.save()
     announce(client.user_id, "profile")

@@ -19,6 +19,7 @@ class Facts(Input):
     partner_income: Amount | None = Field(None, title="Partner's yearly income")
     savings: Amount | None = Field(None, title="Savings")
     usable_equity: Amount | None = Field(None, title="Usable equity")
+    weekly_rent_received: Amount | None = Field(None, title="Rent you receive a week")
     debts: Amount | None = Field(None, title="Debts in all")
     monthly_debt_repayments: Amount | None = Field(None, title="Other loan repayments a month")
     credit_card_limit: Amount | None = Field(None, title="Credit card limits")
