@@ -1,0 +1,55 @@
+"""Learning about the investor one question at a time, and saying which strategies suit her."""
+
+from agents.basic import wording
+from agents.basic.desk import Desk, Json
+from agents.basic.jobs.sums import with_profile
+from agents.basic.loose import PROFILE_FACTS
+from agents.basic.understanding import Ask
+from strategies.profiles.facts import fact_lines
+from strategies.words import as_text
+
+_MOVE_THE_BUDGET = {"savings", "income", "partner_income", "housing_costs", "living_costs", "debt_repayments", "rent"}
+
+
+def _told(ask: Ask) -> Json:
+    told = {name: ask.known[fact] for name, fact in PROFILE_FACTS.items() if fact in ask.fresh}
+    if len(incomes := ask.known.get("incomes", ())) == 2 and "incomes" in ask.fresh:
+        told["partner_income"] = incomes[1]
+    if home := ask.known.get("home"):
+        told |= {"home_city": home["name"] or None, "state": home["state"]}
+    if "debt_free" in ask.fresh:
+        told |= {"debts": 0, "monthly_debt_repayments": 0}
+    if ask.known.get("declined"):
+        told["declined"] = ["current"]
+    return told
+
+
+def discover(ask: Ask, desk: Desk) -> str:
+    wants_advice, told = ask.job == "recommend", _told(ask)
+    noted = desk.run("capture_discovery_input", told)
+    if "error" in noted:
+        return wording.summary(noted)
+    question = noted.get("next_question")
+    ask.job, ask.asked = "discovery", "profile" if question else ""
+    desk.profile = noted.get("profile", desk.profile)
+    noting = wording.summary(noted).removesuffix(question or "").strip()
+    if not {"annual_income", "savings"} <= desk.profile.keys() and question:
+        opening = noting or "Let's find out what suits you, one question at a time. Say “skip” to pass over any."
+        return wording.paragraphs(opening, question)
+    if wants_advice or not question:
+        advice = desk.run("recommend_strategy", {"weekly_rent": ask.known.get("rent")})
+        text = wording.summary(advice)
+        if advice.get("next_question"):
+            text = text.replace(advice["next_question"], "").strip()
+        return wording.paragraphs(text, noting if question else "", question)
+    if "state" in desk.profile and _MOVE_THE_BUDGET.intersection(ask.fresh):
+        sheet = with_profile("calculate_borrowing_power", ask, desk, *PROFILE_FACTS, "state")
+        return wording.paragraphs(desk.run(sheet.tool, sheet.given).get("summary"), noting, question)
+    return wording.paragraphs(noting, question)
+
+
+def profile(ask: Ask, desk: Desk) -> str:
+    lines = "\n".join(f"- {line.label}: {as_text(line.value)}" for line in fact_lines(desk.profile))
+    if not lines:
+        return "I know nothing about you yet. Ask “Where do I start?”, or fill in [your profile](/profile)."
+    return wording.paragraphs("This is what I have in [your profile](/profile):", lines)

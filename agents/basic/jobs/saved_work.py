@@ -1,0 +1,142 @@
+"""Jobs on what the user keeps: strategies, the shortlist, scenarios, her portfolio and reports."""
+
+import re
+from collections.abc import Callable
+
+from agents.basic import wording
+from agents.basic.desk import Desk, Json
+from agents.basic.jobs import sums
+from agents.basic.understanding import Ask
+from agents.plan_templates import Finance
+
+_TYPES = {
+    "CASH_FLOW": r"cash ?flow|income|yield",
+    "CAPITAL_GROWTH": r"growth",
+    "RENOVATION_FLIP": r"flip|reno",
+    "DEVELOPMENT": r"develop",
+    "COMMERCIAL": r"commercial",
+    "SMSF": r"smsf",
+}
+_STATUSES = {"ACTIVE": r"activ", "ARCHIVED": r"archiv"}
+
+
+def answer_of(tool: str) -> Callable[[Ask, Desk], str]:
+    return lambda ask, desk: wording.summary(desk.run(tool))
+
+
+def _named_in(text: str, table: dict[str, str]) -> str | None:
+    return next((name for name, words in table.items() if re.search(words, text)), None)
+
+
+def _criteria(ask: Ask) -> Json:
+    given = {fact: ask.known[fact] for fact in ask.fresh if fact in ask.known}
+    return {
+        "budget": given.get("budget"),
+        "risk_tolerance": given.get("risk_tolerance"),
+        "min_yield": given.get("yield"),
+        "min_bedrooms": given.get("bedrooms"),
+        "states": given.get("states") or ([given["state"]] if "state" in given else None),
+        "property_types": [given["property_type"]] if "property_type" in given else None,
+    }
+
+
+def create_strategy(ask: Ask, desk: Desk) -> str:
+    if not (kind := _named_in(ask.text, _TYPES)):
+        return (
+            "Which kind? Say, for instance, “Create a cash flow strategy”. The others are growth, flip, development "
+            "and commercial. If you are not sure, ask “Which strategy suits me?”"
+        )
+    return wording.summary(desk.run("create_strategy", {"type": kind} | _criteria(ask)))
+
+
+def update_strategy(ask: Ask, desk: Desk) -> str:
+    changes = _criteria(ask) | {"status": _named_in(ask.text, _STATUSES)}
+    changes["type"] = _named_in(ask.text.partition(" to ")[2], _TYPES) if not changes["min_yield"] else None
+    if not any(changes.values()):
+        return "What should change? I can set the budget, state, yield or status, or you can [edit it](/strategies)."
+    return wording.summary(desk.run("update_strategy", changes))
+
+
+def save_place(ask: Ask, desk: Desk) -> str:
+    named = ask.known.get("places") or []
+    places = [ask.best] if ask.best and "places" not in ask.fresh else named
+    if not places:
+        return (
+            save_scenario(ask, desk) if ask.calculation and "list" not in ask.text else wording.question(ask, "places")
+        )
+    if any(len(place["states"]) > 1 and not place["state"] for place in places):
+        return wording.question(ask, "state")
+    deal = {"price": ask.known.get("price"), "weekly_rent": ask.known.get("rent")} if len(places) == 1 else {}
+    if "places" in ask.fresh and "price" not in ask.fresh:
+        deal = {}
+    wanted = [("save_to_shortlist", {"suburb": place["name"], "state": place["state"]} | deal) for place in places]
+    return wording.paragraphs(*map(wording.summary, desk.run_all(*wanted)))
+
+
+def drop_place(ask: Ask, desk: Desk) -> str:
+    if "places" not in ask.fresh:
+        return wording.question(ask, "places")
+    return wording.summary(desk.run("remove_from_shortlist", {"item": ask.known["places"][0]["name"]}))
+
+
+def save_scenario(ask: Ask, desk: Desk) -> str:
+    if not ask.calculation:
+        return "There is no calculation to save yet. Give me a price and a weekly rent first."
+    named = re.search(
+        r"\b(?:as|called|named) [\"“']?(?!an? scenario\W*$)(?:an? scenario called )?([^\"”\n]{1,80})", desk.message
+    )
+    given = {"calculator": ask.calculation["calculator"], "inputs": ask.calculation["input"]}
+    return wording.summary(desk.run("save_scenario", given | {"name": named[1].strip(" .'") if named else None}))
+
+
+def change_scenarios(ask: Ask, desk: Desk) -> str:
+    changes = {name: ask.known[name] for name in Finance.model_fields if name in ask.fresh}
+    if not changes:
+        return wording.question(ask, "interest_rate")
+    steps = desk.plan("change_scenarios", changes) or {"change": desk.run("update_scenarios", changes)}
+    return wording.paragraphs(*map(wording.summary, steps.values()))
+
+
+def portfolio(ask: Ask, desk: Desk) -> str:
+    if "holdings" not in ask.known:
+        steps = desk.plan("review_portfolio", {}) or {"portfolio": desk.run("review_portfolio")}
+        return wording.summary(next(iter(steps.values())))
+    following = {"next_price": ask.known.get("price"), "next_weekly_rent": ask.known.get("rent")}
+    if "holdings" in ask.fresh:
+        for fact in ("price", "value", "rent", "owing", "loan", "land_value", "land_values", "debts"):
+            ask.known.pop(fact, None)
+            ask.said.pop(fact, None)
+        ask.unread, following = [], {}
+    holdings = [{"owing": 0} | each for each in ask.known["holdings"]]
+    sheet = sums.with_profile("calculate_portfolio", ask, desk, "annual_income", holdings=holdings, **following)
+    sheet.used += ["price", "rent"]
+    sheet.notes.append(f"I read {len(holdings)} {'property' if len(holdings) == 1 else 'properties'}.")
+    ask.follows = False
+    answer = sums.calculate(ask, desk, sheet)
+    if "annual_income" not in sheet.given:
+        ask.asked = "income"
+    return answer
+
+
+def checklist(ask: Ask, desk: Desk) -> str:
+    return wording.summary(desk.run("get_checklist", {"state": ask.known.get("state") or desk.profile.get("state")}))
+
+
+def report(ask: Ask, desk: Desk) -> str:
+    """On the calculation in hand, or else on the saved scenarios."""
+    figures = ""
+    if {"price", "rent"} <= ask.known.keys() and (ask.said.keys() & set(ask.fresh) or not ask.calculation):
+        figures = sums.cash_flow(ask, desk)
+    return wording.paragraphs(figures, draft_report(ask, desk))
+
+
+def draft_report(ask: Ask, desk: Desk) -> str:
+    sections = [ask.calculation] if ask.calculation and "scenarios" not in ask.text else None
+    if sections and ask.job == "new_or_established":
+        given = sections[0]["input"]
+        sections = [
+            sections[0] | {"label": label, "input": given | {"new_dwelling": new}}
+            for label, new in (("Established", False), ("New", True))
+        ]
+    desk.hand_to("report_writer", "The user asked for a report.")
+    return wording.summary(desk.run("create_report", {"sections": sections}))

@@ -1,0 +1,170 @@
+"""Giving each number the label that the words around it best support.
+
+A cue scores by its strength, less its distance from the number. One word cannot label two neighbours, so in
+"20% deposit 6.5% rate" the best labels are chosen for the sentence as a whole.
+"""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from agents.basic.labels import LABELS, PLAIN, Label
+from agents.basic.quantities import Quantity
+from properties.amounts import PER_YEAR, Period
+
+_FILLERS = set(
+    "a about an approx approximately are around be been by currently i is it it's its just like maybe me my now of only "
+    "our roughly say should that the to was we were will would : = ~ ( ) - – ' s".split()
+)
+_LINKS = {"at", "for", "in", "on", "as", "from", "each", "over"}
+_BREAKS = {",": 3.0, ";": 4.0, "and": 2.0, "with": 2.0, "but": 3.0, "or": 2.0, "if": 2.0, "then": 2.0}
+_SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
+_TOKEN = re.compile(r"[a-z']+|[^\sa-z\d]")
+_JOINED = re.compile(r"\s*(?:,|and|&|or|, and|plus|\+|vs\.?|versus)\s*")
+_LISTED = {"income", "land_value", "price", "value", "share"}
+_CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall"}
+_REACH = 90
+_UNUSUAL = 4.4
+
+
+@dataclass(frozen=True)
+class Labelled:
+    name: str  # empty where nothing says what the number is
+    quantity: Quantity
+    value: Decimal  # in the period that the label wants
+
+
+@dataclass(frozen=True)
+class _Cue:
+    label: Label
+    start: int
+    end: int
+    sides: str
+
+
+@dataclass(frozen=True)
+class _Option:
+    score: float
+    cue: _Cue | None = None
+
+
+def labelled(text: str, found: list[Quantity]) -> list[Labelled]:
+    cues = _cues(text, found)
+    paths: list[tuple[float, list[_Option]]] = [(0, [])]
+    for quantity in found:
+        options = sorted(_options(text, quantity, found, cues), key=lambda option: -option.score)[:4]
+        extended = (
+            [(score + option.score, [*path, option]) for score, path in paths if not _clash(path, option)]
+            for option in [*options, _Option(0)]
+        )
+        paths = [max(ways, key=lambda scored: scored[0]) for ways in extended if ways]
+    results: list[Labelled] = []
+    for quantity, option in zip(found, max(paths, key=lambda scored: scored[0])[1], strict=True):
+        if option.cue:
+            results.append(Labelled(option.cue.label.name, quantity, in_period(quantity, option.cue.label.per)))
+        else:
+            results.append(_without_cue(text, quantity, results[-1] if results else None))
+    return results
+
+
+def in_period(quantity: Quantity, per: Period | None) -> Decimal:
+    if not per or not quantity.per or quantity.per == per:
+        return quantity.value
+    return round(quantity.value * PER_YEAR[quantity.per] / PER_YEAR[per], 2)
+
+
+@cache
+def _patterns() -> list[tuple[Label, str, re.Pattern[str]]]:
+    # Longer words are tried first, so that "rental income" is one cue and not "rental".
+    return [
+        (label, sides, re.compile(rf"(?<![a-z])(?:{words})(?![a-z])"))
+        for label in LABELS
+        for sides, words in (("<", label.before), (">", label.after), ("<>", label.either))
+        if words
+    ]
+
+
+def _cues(text: str, found: list[Quantity]) -> list[_Cue]:
+    cues = [_Cue(label, *match.span(), sides) for label, sides, words in _patterns() for match in words.finditer(text)]
+    return [cue for cue in cues if not any(each.start <= cue.start < each.end for each in found)]
+
+
+def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_Cue]) -> list[_Option]:
+    near = [
+        cue
+        for cue in cues
+        if quantity.start - _REACH < cue.end and cue.start < quantity.end + _REACH and _takes(cue.label, quantity)
+    ]
+    options = []
+    for cue in near:
+        before = cue.end <= quantity.start
+        if ("<" if before else ">") not in cue.sides:
+            continue
+        start, end = (cue.end, quantity.start) if before else (quantity.end, cue.start)
+        if cue.label.name in _CHANGES and re.search(r"\bto\b", text[start:end]):
+            continue  # "rates rise to 7%" names the new rate
+        low, high = cue.label.usual
+        score = cue.label.strength - _distance(text, start, end, found, before) + 0.05 * before
+        score -= 0 if low <= in_period(quantity, cue.label.per) <= high else _UNUSUAL
+        # "Land value" is a better cue than the "value" inside it.
+        score -= 2 * any(_inside(cue, other) and _is_usual(other.label, quantity) for other in near)
+        if score > 0:
+            options.append(_Option(score, cue))
+    return options
+
+
+def _inside(cue: _Cue, other: _Cue) -> bool:
+    return other.start <= cue.start and cue.end <= other.end and other.end - other.start > cue.end - cue.start
+
+
+def _is_usual(label: Label, quantity: Quantity) -> bool:
+    return label.usual[0] <= in_period(quantity, label.per) <= label.usual[1]
+
+
+def _takes(label: Label, quantity: Quantity) -> bool:
+    if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
+        return _is_usual(label, quantity) or (quantity.value <= 0 and label.name == "price")
+    if quantity.per and label.kind == "money" and not label.per:
+        return False
+    return label.kind == quantity.kind
+
+
+def _distance(text: str, start: int, end: int, found: list[Quantity], before: bool) -> float:
+    gap, cost = text[start:end], 0.0
+    for other in found:
+        if start <= other.start and other.end <= end:
+            gap = gap[: other.start - start] + " " * (other.end - other.start) + gap[other.end - start :]
+            cost += 1.5 if other.kind == "date" else 2.5
+    if _SENTENCE_END.search(gap):
+        return 99
+    for token in _TOKEN.findall(gap):
+        if token in _BREAKS:
+            cost += _BREAKS[token] * (1 if before else 2)
+        elif token in _FILLERS or token in _LINKS:
+            cost += 0.1 if before else 0.5
+        else:
+            cost += 0.7 if before else 1.5
+    return cost
+
+
+def _clash(path: list[_Option], option: _Option) -> bool:
+    """A word labels one number. It may label a time as well, as in "sold in March 2030 for 900k"."""
+    cue = option.cue
+    return cue is not None and any(
+        other.start < cue.end and cue.start < other.end and (other.label.kind == "date") == (cue.label.kind == "date")
+        for other in (earlier.cue for earlier in path[-3:])
+        if other and {other.label.kind, cue.label.kind} != {"money", "years"}
+    )
+
+
+def _without_cue(text: str, quantity: Quantity, previous: Labelled | None) -> Labelled:
+    if previous and previous.name in _LISTED and previous.quantity.kind == quantity.kind:
+        joined = _JOINED.fullmatch(text[previous.quantity.end : quantity.start])
+        if (
+            joined
+            and quantity.per == previous.quantity.per
+            and previous.value / 8 < quantity.value < previous.value * 8
+        ):
+            return Labelled(previous.name, quantity, quantity.value)
+    return Labelled(PLAIN.get(quantity.kind, ""), quantity, quantity.value)

@@ -1,0 +1,183 @@
+"""Numbers that no word labelled. The question just asked, or the job and the number's size, may say what they are."""
+
+from dataclasses import replace
+from typing import Any
+
+from agents.basic.labelling import in_period
+from agents.basic.labels import LABELS, Label
+from agents.basic.quantities import Quantity
+from agents.basic.reading import Reading
+
+_BY_NAME = {label.name: label for label in reversed(LABELS)} | {
+    "months": Label("months", "months", (1, 120)),
+    "hours": Label("hours", "hours", (0, 168)),
+    "adults": Label("adults", "number", (1, 6)),
+}
+_DEAL = ("price", "rent", "interest_rate")
+# For each job, what an unlabelled number would be, in order.
+_EXPECTED = {
+    "duty": ("price",),
+    "land_tax": ("land_value",),
+    "income_tax": ("income",),
+    "loan": ("loan", "interest_rate", "loan_years"),
+    "cash_flow": (*_DEAL, "loan_years"),
+    "new_or_established": _DEAL,
+    "report": _DEAL,
+    "risk": ("price", "rent", "rate_rise", "interest_rate"),
+    "returns": ("price", "rent", "hold_years"),
+    "buying_costs": ("price", "deposit_percent"),
+    "borrowing": ("income", "rent", "interest_rate"),
+    "cgt": ("purchase_date", "sale_date"),
+    "flip": ("price", "interest_rate"),
+    "development": ("price", "margin"),
+    "commercial": ("net_rent", "price", "interest_rate"),
+    "smsf": ("price", "rent"),
+    "compare": ("interest_rate",),
+    "suburb": ("price",),
+    "sales": ("price",),
+    "save_place": ("price", "rent"),
+    "rank": ("budget", "count"),
+    "find_and_stress": ("budget", "rate_rise", "count"),
+    "search": ("budget",),
+    "map": ("budget",),
+    "create_strategy": ("budget",),
+    "update_strategy": ("budget",),
+    "change_scenarios": ("interest_rate",),
+    "discovery": ("hold_years",),
+}
+# A label that means something else in a job: in a search, a price is a budget.
+_MEANS = {
+    "loan": {"owing": "loan", "hold_years": "loan_years"},
+    "returns": {"loan_years": "hold_years"},
+    "land_tax": {"value": "land_value"},
+    "cash_flow": {"owing": "loan"},
+    "development": {"land_value": "price", "renovation": "build_cost"},
+    "flip": {"expenses": "holding_costs", "value": "sale_price"},
+    "borrowing": {"deposit": "savings", "owing": "debts", "loan": "debts"},
+    "discovery": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
+    "recommend": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
+    **{
+        job: {"price": "budget"}
+        for job in ("rank", "find_and_stress", "search", "map", "create_strategy", "update_strategy")
+    },
+    **{job: {"budget": "price"} for job in ("duty", "buying_costs", "suburb")},
+}
+PROFILE_FACTS = {
+    "annual_income": "income",
+    "partner_income": "partner_income",
+    "savings": "savings",
+    "usable_equity": "equity",
+    "debts": "debts",
+    "monthly_debt_repayments": "debt_repayments",
+    "credit_card_limit": "card_limits",
+    "monthly_housing_cost": "housing_costs",
+    "monthly_living_cost": "living_costs",
+    "adults": "adults",
+    "children": "dependants",
+    "goal": "goal",
+    "horizon_years": "hold_years",
+    "risk_tolerance": "risk_tolerance",
+    "hours_per_week": "hours",
+    "experience": "experience",
+}
+_NOTHING = r"none|nothing|nil|zero|no|nope|nah|not any"
+_DECLINING = (
+    r"skip|pass|rather not|prefer not|not sure|no idea|don'?t know|dunno|unsure|private|none of your|next question"
+)
+_ONE_WORD_ANSWERS: dict[str, dict[Any, str]] = {
+    "goal": {"growth": "growth|wealth", "quick_profit": "quick|profit|flip", "income": "income|cash ?flow|yield|rent"},
+    "risk_tolerance": {"low": "low|not much|small", "medium": "medium|moderate|middle|mid|average", "high": "high|big"},
+    "experience": {"some": "some|a (?:little|bit)", "experienced": "a lot|lots|heaps|plenty", "none": _NOTHING},
+    "adults": {1: "just me|only me|myself|single|on my own", 2: "couple|two of us|(?:me|i) and my|and (?:me|i)"},
+}
+
+
+def _fits(label: Label, quantity: Quantity) -> bool:
+    if quantity.kind not in (label.kind, "number") or (quantity.per and not label.per):
+        return False
+    if label.kind == "date":
+        return quantity.kind == "date"
+    return label.usual[0] <= in_period(quantity, label.per) <= label.usual[1]
+
+
+def _put(reading: Reading, name: str, quantity: Quantity) -> None:
+    label = _BY_NAME[name]
+    reading.loose.remove(quantity)
+    reading.put(name, replace(quantity, kind=label.kind), in_period(quantity, label.per))
+
+
+def _rename(reading: Reading, old: str, new: str) -> None:
+    if old in reading.facts and new not in reading.facts:
+        reading.facts[new] = reading.facts.pop(old)
+        reading.said[new] = reading.said.pop(old, "")
+
+
+def _fill(reading: Reading, name: str) -> None:
+    if name not in reading.facts and name in _BY_NAME:
+        fitting = [each for each in reading.loose if _fits(_BY_NAME[name], each)]
+        # A warehouse's rent and its price are both large, but only the rent comes by the year.
+        if fitting := [each for each in fitting if name != "net_rent" or each.per]:
+            _put(reading, name, fitting[0])
+
+
+def answer(reading: Reading, asked: str) -> None:
+    """A lone number answers the question, even an odd one: the calculator will say if it cannot be right."""
+    label = _BY_NAME.get(asked)
+    if label and asked not in reading.facts and len(reading.loose) == 1 and reading.loose[0].kind == label.kind:
+        _put(reading, asked, reading.loose[0])
+    _fill(reading, asked)
+
+
+def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
+    """`earlier` is what was known, where the message goes on with the same job."""
+    for old, new in _MEANS.get(job, {}).items():
+        _rename(reading, old, new)
+    if job not in ("portfolio", "cgt", "land_tax"):
+        _rename(reading, "value", "price")
+    if "rate_rise" in earlier:
+        small = [each for each in reading.loose if each.kind == "percent" and each.value < 4]
+        if small and "rate_rise" not in reading.facts:
+            _put(reading, "rate_rise", small[0])
+    for name in _EXPECTED.get(job, ()):
+        if not (name == "loan" and "price" in reading.facts):
+            _fill(reading, name)
+    # Zero or less is not a usual price, but the calculator should be the one to say so.
+    if (first := _EXPECTED.get(job, ("",))[0]) in ("price", "loan", "land_value") and not earlier:
+        amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
+        if amounts and not reading.facts.keys() & {first, "price"} and job != "suburb":
+            _put(reading, first, amounts[0])
+
+
+def is_short_reply(reading: Reading) -> bool:
+    words = "|".join(words for answers in _ONE_WORD_ANSWERS.values() for words in answers.values())
+    return len(reading.text.split()) <= 8 and reading.has(f"{_NOTHING}|{_DECLINING}|{words}")
+
+
+def answer_discovery(reading: Reading, asking: list[str]) -> None:
+    """Read "95k", "none" or "low" as the answer to the open question."""
+    if "monthly_housing_cost" in asking and "housing_costs" not in reading.facts and "rent" in reading.said:
+        # Asked what she pays, "$600 a week rent" is hers to pay, not to collect.
+        reading.facts["rent"] = round(reading.facts["rent"] * (52 / 12 if " a " in reading.said["rent"] else 1), 2)
+        _rename(reading, "rent", "housing_costs")
+    if "state" in asking and "home" not in reading.facts and "state" in reading.facts:
+        places = reading.facts.get("places") or [{"name": ""}]
+        reading.facts["home"] = {"name": places[0]["name"], "state": reading.facts["state"]}
+    if reading.has(_DECLINING) and not reading.loose:
+        reading.facts["declined"] = True
+        return
+    for name in (PROFILE_FACTS.get(fact, "") for fact in asking):
+        if name in reading.facts:
+            continue
+        if len(asking) == 1 and any(each.kind == "money" for each in reading.loose):
+            answer(reading, name)
+        _fill(reading, name)
+        chosen = (value for value, words in _ONE_WORD_ANSWERS.get(name, {}).items() if reading.has(words))
+        if name not in reading.facts and (value := next(chosen, None)):
+            reading.facts[name] = value
+        elif (
+            name not in reading.facts
+            and name in _BY_NAME
+            and len(asking) == 1
+            and reading.has(rf"^\W*(?:{_NOTHING}|0)")
+        ):
+            reading.facts[name] = 0

@@ -1,0 +1,82 @@
+"""The places and states in a message, and which of them is the user's own home."""
+
+import re
+from dataclasses import dataclass
+
+from properties.market.places.mentions import Mention, spot_places
+from properties.states import STATE_NAMES
+
+CAPITALS = {"Sydney", "Melbourne", "Brisbane", "Perth", "Adelaide", "Hobart", "Canberra", "Darwin"}
+_NICKNAMES = {"brissie": "Brisbane", "brissy": "Brisbane", "bris": "Brisbane", "melb": "Melbourne", "syd": "Sydney"}
+_STATES = {
+    "NSW": r"nsw|n\.s\.w|new south wales",
+    "VIC": r"vic|victorian?",
+    "QLD": r"qld|queensland",
+    "WA": r"wa|w\.a|west(?:ern)? australian?",
+    "SA": r"sa|s\.a|south aus(?:tralian?)?",
+    "TAS": r"tas|tassie|tasmanian?",
+    "ACT": r"(?-i:ACT)|(?<=in )act|(?<=in the )act|^act(?=\W*$)|(?<=about )act|a\.c\.t|australian capital territory",
+    "NT": r"nt|n\.t|northern territory",
+}
+_STATE = re.compile(r"(?<![\w'])(?:" + "|".join(f"(?P<{code}>{_STATES[code]})" for code in STATE_NAMES) + r")\b", re.I)
+_HOME = re.compile(
+    r"\b(?:live|living|lives|based|renting|i'?m|i am|we'?re|we are) (?:here )?(?:in|from|on) (?:the )?$", re.I
+)
+_UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hortlist) ((?:[A-Z][a-z']{2,} ?){1,3})")
+_POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
+
+
+@dataclass(frozen=True)
+class Spot:
+    name: str  # empty for a state alone
+    states: list[str]  # several where the name is shared; none where it is unknown
+    start: int
+    end: int
+    postcode: str | None = None
+    home: bool = False
+
+    @property
+    def state(self) -> str | None:
+        return self.states[0] if len(self.states) == 1 else None
+
+
+def spots(text: str) -> list[Spot]:
+    """In reading order."""
+    found = [_spot(text, mention) for mention in spot_places(text) if not mention.name.lower().startswith("victorian")]
+    others = [
+        *(Spot("", [str(match.lastgroup)], *match.span()) for match in _STATE.finditer(text)),
+        *(Spot(match[1], [], *match.span(), match[1]) for match in _POSTCODE.finditer(text)),
+    ]
+    for other in others:
+        if not any(spot.start < other.end and other.start < spot.end for spot in found):
+            found.append(
+                Spot(other.name, other.states, other.start, other.end, other.postcode, _is_home(text, other.start))
+            )
+    return sorted(found, key=lambda spot: spot.start)
+
+
+def with_full_names(text: str) -> str:
+    return re.sub(rf"\b({'|'.join(_NICKNAMES)})\b", lambda found: _NICKNAMES[found[1].lower()], text, flags=re.I)
+
+
+def unknown_name(text: str) -> str | None:
+    """What stands where a place would, so that the look-up can offer "did you mean"."""
+    if named := _UNKNOWN.search(text):
+        return named[1].strip()
+    last = re.search(r"\b(?:in|about) ((?!(?:the|a|an|my|this|that|it)\b)[a-z]{4,}(?: [a-z]{3,})?)\W*$", text)
+    return last[1] if last else None
+
+
+def _is_home(text: str, start: int) -> bool:
+    return bool(_HOME.search(text[:start][-30:]))
+
+
+def _spot(text: str, mention: Mention) -> Spot:
+    found = mention.places
+    people = [place.population or 0 for place in found]
+    # Nobody who says Perth means the town in Tasmania.
+    if len(found) > 1 and people[0] >= max(50_000, 10 * people[1]):
+        found = found[:1]
+    states = [mention.state] if mention.state else list(dict.fromkeys(place.state for place in found))
+    name = found[0].name if found else mention.name
+    return Spot(name, states, mention.start, mention.end, mention.postcode, _is_home(text, mention.start))

@@ -1,0 +1,157 @@
+"""Finding the numbers in a message, each with its kind: money, per cent, a length of time, a date or a bare number."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from properties.amounts import Period, Quoted, find_amounts
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kind: str  # money, percent, number, date, financial_year, or a key of _UNITS
+    value: Decimal
+    start: int
+    end: int
+    per: Period | None = None
+    high: Decimal | None = None  # the top of a range
+    text: str = ""  # a date or financial year, as the tools take it
+    rough: bool = False  # a date that named no day
+
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+_WORDS |= {
+    word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
+}
+_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_SCALES = {"k": 10**3, "thousand": 10**3, "thou": 10**3, "grand": 10**3}
+_SCALES |= dict.fromkeys(("m", "mil", "mill", "million", "mn"), 10**6)
+_UNITS = {
+    "percent": r"%|per ?cent\b|pc\b|pct\b|(?:percentage )?points?\b|pp\b",
+    "basis_points": r"bps?\b|basis points?\b",
+    "years": r"(?:years?|yrs?|y)\b",
+    "months": r"(?:months?|mths?|mos?)\b",
+    "weeks": r"(?:weeks?|wks?)\b",
+    "days": r"days?\b",
+    "hours": r"(?:hours?|hrs?|h)\b",
+    "km": r"(?:kms?|kilomet(?:re|er)s?)\b",
+    "area": r"(?:m2|m²|sqm|sq ?m|square met(?:re|er)s?|acres?|ha|hectares?)(?!\w)",
+    "bedrooms": r"(?:bed(?:room|der)?s?|br|bdr?m?s?)\b",
+    "rooms": r"(?:bath(?:room)?s?|ba|car ?(?:spaces?|parks?)|cars?(?! loan)|garages?|storeys?)\b",
+    "metres": r"(?<=\d\d\d)m\b",
+}
+_UNIT = re.compile(r"[ -]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _UNITS.items()) + ")")
+_WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|weekly)\b")
+_NUMBER = re.compile(
+    r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
+    rf"|(?P<words>(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
+    rf"(?:(?:[ -]| and )(?:{_WORD}|hundred|point(?= (?:{_WORD})\b)|a half|{'|'.join(_SCALES)})\b){{0,9}})\b)"
+)
+_NEGATIVE = re.compile(r"(?:\b(?:minus|negative) |(?:^|\b(?:of|on|at|is|for|price|rent|growth|rates?) )[-−])$")
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)\b"
+_DATES = [
+    re.compile(rf"(?<![\w$.,]){pattern}")
+    for pattern in (
+        rf"{_YEAR}-(?P<month>\d\d)-{_DAY}\b",
+        rf"{_DAY}[/.-](?P<month>\d\d?)[/.-]{_YEAR}",
+        rf"{_DAY} (?:of )?{_MONTH},? {_YEAR}",
+        rf"{_MONTH} {_DAY},? {_YEAR}",
+        rf"{_MONTH},? (?:of )?{_YEAR}",
+        rf"(?:in|since|by|late|early|mid)[ -]{_YEAR}(?![-/–]\d|[,.]\d)",
+    )
+]
+_FINANCIAL_YEAR = re.compile(r"(?<![\w$])(?:fy ?)?(20\d\d)[-/–](?:20)?(\d\d)\b")
+# Web and street addresses, "50/50" and most uses of the word "one" hold no quantity.
+_NOT_QUANTITIES = re.compile(
+    r"https?://\S+|\b50[/:-]50\b"
+    r"|(?<![\d$,.])\b(?:\d{1,4}/)?\d{1,4}[a-d]? (?!(?:in|on|at|for|a|per|down|to|the|and|near)\b)(?:[a-z]+ ){1,2}"
+    r"(?:st|street|rd|road|ave|avenue|drive|dr|court|ct|crescent|cres|lane|parade|terrace|close|highway)\b"
+    r"|\b(?:this|that|which|the|new|best|first|second|top|another|established|old|no|good|each|last|other) one\b"
+)
+
+
+def quantities(text: str) -> list[Quantity]:
+    """`text` is in lower case. The result is in reading order."""
+    found: list[Quantity] = []
+    for pattern in _DATES:
+        found += filter(None, map(_date, pattern.finditer(text)))
+        text = _blanked(pattern, text)
+    for year in _FINANCIAL_YEAR.finditer(text):
+        if (int(year[1]) + 1) % 100 == int(year[2]):
+            found.append(Quantity("financial_year", Decimal(year[1]), *year.span(), text=f"{year[1]}-{year[2]}"))
+            text = text[: year.start()] + " " * len(year[0]) + text[year.end() :]
+    text = _blanked(_NOT_QUANTITIES, text)
+
+    for number in _NUMBER.finditer(text):
+        if quantity := _counted(text, number):
+            found.append(quantity)
+            text = text[: quantity.start] + "#" * (quantity.end - quantity.start) + text[quantity.end :]
+    found += [_amount(text, quoted) for quoted in find_amounts(text)]
+    found = [replace(each, value=-each.value) if _NEGATIVE.search(text[: each.start][-10:]) else each for each in found]
+    return sorted(found, key=lambda quantity: quantity.start)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: " " * len(match[0]), text)
+
+
+def _date(match: re.Match[str]) -> Quantity | None:
+    """A month alone is taken as its first day, and a year alone as the last day of June."""
+    parts = match.groupdict()
+    month, day = parts.get("month", "6"), parts.get("day", "1" if "month" in parts else "30")
+    try:
+        read = date(int(match["year"]), int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, int(day))
+    except ValueError:
+        return None
+    return Quantity("date", Decimal(read.year), *match.span(), text=read.isoformat(), rough="day" not in parts)
+
+
+def _counted(text: str, number: re.Match[str]) -> Quantity | None:
+    """A number with a unit, or one that is spelt out. Other digits are left for `find_amounts`."""
+    value = _spoken(number["words"]) if number["words"] else Decimal(number["digits"])
+    if unit := _UNIT.match(text, number.end()):
+        if unit.lastgroup == "basis_points":
+            return Quantity("percent", value / 100, number.start(), unit.end())
+        return Quantity(str(unit.lastgroup), value, number.start(), unit.end())
+    if not number["words"]:
+        return None
+    if weekly := _WEEKLY.match(text, number.end()):
+        return Quantity("money", value, number.start(), weekly.end(), "week")
+    return Quantity("money" if value >= 1000 else "number", value, *number.span())
+
+
+def _amount(text: str, quoted: Quoted) -> Quantity:
+    is_money = quoted.dollar_sign or quoted.scale or quoted.period or quoted.low >= 10_000
+    high = quoted.high if quoted.high != quoted.low else None
+    if high and text[: quoted.start].endswith("from "):
+        return Quantity("money" if is_money else "number", high, quoted.start, quoted.end, quoted.period)
+    return Quantity("money" if is_money else "number", quoted.low, quoted.start, quoted.end, quoted.period, high)
+
+
+def _spoken(words: str) -> Decimal:
+    """ "six hundred and fifty thousand", "half a million", "six and a half", "one point two million"."""
+    total = part = Decimal(0)
+    place = Decimal(0)  # of the next digit after "point"
+    for word in re.split(r"[ -]", words.replace("half an", "half").replace("half a", "half").replace("a half", "half")):
+        if word == "point":
+            place = Decimal("0.1")
+        elif word in _WORDS:
+            part += _WORDS[word] * (place or 1)
+            place /= 10
+        elif word in ("a", "an"):
+            part = Decimal(1)
+        elif word == "half":
+            part += Decimal("0.5")
+        elif word == "hundred":
+            part = (part or 1) * Decimal(100)
+        elif word in _SCALES:
+            total, part, place = total + (part or 1) * _SCALES[word], Decimal(0), Decimal(0)
+    return total + part

@@ -1,0 +1,137 @@
+"""Everything that can be read from one message, before anything is known of the conversation."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from agents.basic.choices import choices
+from agents.basic.glossary import term_asked
+from agents.basic.groups import deals, holdings
+from agents.basic.labelling import Labelled, labelled
+from agents.basic.places import Spot, spots, with_full_names
+from agents.basic.quantities import Quantity, quantities
+from properties.formats import money
+from strategies.finance.years import in_words
+
+LONGEST_READ = 3000
+_SEVERAL = {"income": "incomes", "land_value": "land_values", "share": "shares"}
+_ADVERTISING = [
+    re.compile(words)
+    for words in (
+        r"\d ?x? ?(?:bath|ba\b)|\bbaths?:? \d|\b[1-6]x[1-4]\b",
+        r"offers? (?:over|above|from|invited)|price guide|guide:? \$|contact agent|expressions of interest|auction",
+        r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)",
+        r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed|this listing|the listing|listing:",
+        r"\d ?(?:sqm|m2|m²)",
+        r"\d+[a-z]? (?:[a-z]+ ){1,2}(?:st|street|rd|road|ave|avenue|drive|court|crescent|parade)\b",
+        r"ensuite|open[ -]plan|boasts?|nestled|stunning|spacious|don't miss|walk(?:ing distance)? to|built-ins?|alfresco",
+    )
+]
+
+
+@dataclass
+class Reading:
+    text: str  # in lower case
+    facts: dict[str, Any] = field(default_factory=dict)  # as JSON, by label
+    said: dict[str, str] = field(default_factory=dict)  # each number as the user gave it
+    loose: list[Quantity] = field(default_factory=list)  # numbers that no word labelled
+    surplus: list[Quantity] = field(default_factory=list)  # second values for a label that takes one
+    is_listing: bool = False
+
+    def put(self, name: str, quantity: Quantity, value: Decimal) -> None:
+        self.facts[name] = quantity.text or plain(value)
+        self.said[name] = as_said(quantity)
+
+    def has(self, words: str) -> bool:
+        return bool(re.search(rf"(?<![a-z])(?:{words})(?![a-z])", self.text))
+
+
+def plain(value: Decimal) -> float:
+    return int(value) if value == int(value) else float(value)
+
+
+def as_said(quantity: Quantity) -> str:
+    value = quantity.value
+    if quantity.kind == "date":
+        return ("taken as " if quantity.rough else "") + in_words(date.fromisoformat(quantity.text))
+    if quantity.kind == "money":
+        return money(value, cents=value % 1 != 0) + (f" a {quantity.per}" if quantity.per else "")
+    units = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
+    return quantity.text or f"{plain(value):,}{units.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
+
+
+def read(message: str) -> Reading:
+    text = with_full_names(re.sub(r"[^\S\n]+", " ", message[:LONGEST_READ]).replace("’", "'").strip())
+    # Letter by letter, so that positions in the two texts agree.
+    lower = "".join(letter.lower()[0] for letter in text)
+    places = spots(text)
+    unplaced = lower
+    for spot in places:
+        unplaced = unplaced[: spot.start] + "x".ljust(spot.end - spot.start) + unplaced[spot.end :]
+
+    reading = Reading(lower, choices(unplaced))
+    numbers = labelled(unplaced, quantities(unplaced))
+    for number in numbers:
+        _take(reading, number, numbers)
+    _take_places(reading, places)
+    if len(found := deals(numbers, places)) > 1:
+        reading.facts["deals"] = found
+    if reading.facts.keys() & {"owing", "loan"} and (owned := holdings(lower, numbers, places)):
+        reading.facts["holdings"] = owned
+    if not numbers and (term := term_asked(lower)):
+        reading.facts["term"] = term
+    reading.is_listing = _is_listing(reading)
+    return reading
+
+
+def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
+    name, quantity = number.name, number.quantity
+    if not name:
+        if quantity.kind not in ("rooms", "area", "metres"):
+            reading.loose.append(quantity)
+    elif name in _SEVERAL and name in reading.said:
+        same = [each for each in numbers if each.name == name]
+        reading.facts[_SEVERAL[name]] = [plain(each.value) for each in same]
+        reading.said[_SEVERAL[name]] = " and ".join(as_said(each.quantity) for each in same)
+    elif name in reading.said:
+        if reading.facts[name] != plain(number.value):
+            reading.surplus.append(quantity)
+    elif name in ("budget", "min_price") and quantity.high:
+        reading.put("min_price", quantity, quantity.value)
+        reading.put("budget", Quantity("money", quantity.high, quantity.start, quantity.end), quantity.high)
+    else:
+        reading.put(name, quantity, number.value)
+
+
+def _take_places(reading: Reading, places: list[Spot]) -> None:
+    if home := next((spot for spot in places if spot.home), None):
+        reading.facts["home"] = {"name": home.name, "state": home.state}
+    elsewhere = [spot for spot in places if not spot.home]
+    states = list(dict.fromkeys(spot.state for spot in elsewhere if spot.state))
+    named = []
+    for spot in elsewhere:
+        # In "Richmond or Kew, in Victoria" the state is said once for both.
+        state = spot.state or next((each for each in states if each in spot.states or not spot.states), None)
+        place = {"name": spot.name, "state": state, "states": spot.states, "postcode": spot.postcode}
+        if spot.name and place not in named:
+            named.append(place)
+    if named:
+        reading.facts["places"] = named[:5]
+    if states:
+        outright = next((spot.state for spot in elsewhere if not spot.name), None)
+        reading.facts["state"] = outright or states[0]
+    if len(states) > 1:
+        reading.facts["states"] = states
+
+
+def _is_listing(reading: Reading) -> bool:
+    """An advertisement, rather than the user's own words. Nothing in one is taken as a request."""
+    signs = sum(bool(pattern.search(reading.text)) for pattern in _ADVERTISING)
+    own_sums = reading.facts.keys() & {"expenses", "vacancy_weeks", "management_percent", "sale_price", "hold_years"}
+    if len(reading.text) > 500:
+        return signs >= 2 or (signs == 1 and not own_sums)
+    searching = reading.has("find|search|show me|looking for") and "price" not in reading.facts
+    priced = "rent" in reading.facts and "bedrooms" in reading.facts and not reading.has("i|me|my|we|our|what|how")
+    return signs + priced >= 2 and not own_sums and not searching

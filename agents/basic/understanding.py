@@ -1,0 +1,192 @@
+"""Putting a message together with the conversation: which job it is, and all that is known for it."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from agents.basic import loose
+from agents.basic.intents import CLEAR, scores
+from agents.basic.places import unknown_name
+from agents.basic.reading import Reading, as_said, read
+
+# What is said of the person outlasts a change of property.
+PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
+# These belong to the message that held them.
+_PASSING = {"term", "home", "states", "rent_rise", "rent_fall", "declined", "count"}
+# A new value for one of a set replaces them all.
+_ALTERNATIVES = [
+    {"deposit_percent", "deposit", "lvr", "loan"},
+    {"interest_only", "interest_only_years"},
+    {"income", "incomes"},
+    {"land_value", "land_values"},
+    {"vacancy_weeks", "vacancy_percent"},
+    {"state", "places", "deals"},
+    {"rate_rise", "rate_fall", "interest_rate_given"},
+    {"price", "value"},
+]
+# Jobs that a bare change of input goes on with.
+_CONTINUING = {
+    *("duty", "land_tax", "income_tax", "cgt", "loan", "cash_flow", "returns", "buying_costs", "borrowing", "risk"),
+    *("compare", "new_or_established", "flip", "development", "commercial", "smsf", "portfolio", "suburb", "rank"),
+    *("find_and_stress", "nearby", "sales", "search", "checklist"),
+}
+_WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "rank", "search", "map"}
+_FOLLOWING = (
+    r"^\W*(?:and|but|so|ok|okay|now|actually|sorry|no)|what (?:about|if)|how about|instead|same|make (?:it|that)|try"
+)
+
+
+@dataclass
+class Ask:
+    """A turn as it was understood. It is JSON, and rides on the reply so that the next turn can build on it."""
+
+    job: str = ""
+    known: dict[str, Any] = field(default_factory=dict)
+    said: dict[str, str] = field(default_factory=dict)
+    fresh: list[str] = field(default_factory=list)  # the facts that this message gave
+    unread: list[str] = field(default_factory=list)  # numbers that could not be labelled
+    also: list[str] = field(default_factory=list)  # other jobs that the message clearly named
+    follows: bool = False  # the same job as the last turn's, with something changed
+    asked: str = ""  # the fact that the answer asks for, or "profile"
+    asked_before: str = ""
+    calculation: dict[str, Any] | None = None  # the latest calculator and its input, to save or report on
+    best: dict[str, Any] | None = None  # the place that led the latest ranking
+    text: str = ""
+
+
+def understand(message: str, last: Ask, asking: list[str]) -> Ask:
+    """`asking` names the profile facts that the open discovery question is after."""
+    reading = read(message)
+    if reading.is_listing:
+        return _merged("listing", reading, Ask(known=_only(last.known, PERSONAL), said=_only(last.said, PERSONAL)), [])
+    ranked = scores(reading.text, _signs(reading))
+    job = _job(reading, ranked, last)
+    answering = job == last.job or (job == "discovery" and not last.job)
+    if answering and job == "discovery":
+        loose.answer_discovery(reading, asking)
+    elif answering and last.asked:
+        loose.answer(reading, last.asked)
+    loose.settle(reading, job, last.known if job == last.job else {})
+    if job in _WANTS_A_PLACE and not reading.facts.keys() & {"places", "state"}:
+        name = message.strip(" ?.!") if last.asked == "places" and len(message) < 40 else unknown_name(message)
+        if name and (name[0].isupper() or job == "suburb"):
+            reading.facts["places"] = [{"name": name, "state": None, "states": [], "postcode": None}]
+    also = [other for other, score in ranked.items() if score >= CLEAR and other != job]
+    return _merged(job, reading, last, also)
+
+
+def _signs(reading: Reading) -> set[str]:
+    facts = reading.facts
+    signs = set(facts)
+    amounts = [each for each in reading.loose if each.kind == "money"]
+    tests = {
+        "price": "value" in facts or any(each.value >= 50_000 and not each.per for each in amounts),
+        "rent": any(each.per == "week" for each in amounts),
+        "place": "places" in facts,
+        "two_places": len(facts.get("places", ())) > 1,
+        "two_deals": "deals" in facts,
+        "commercial": facts.get("use") == "commercial",
+        "smsf": facts.get("owner") == "smsf",
+    }
+    return signs | {sign for sign, holds in tests.items() if holds}
+
+
+def _job(reading: Reading, ranked: dict[str, float], last: Ask) -> str:
+    best, score = next(iter(ranked.items()), ("", 0.0))
+    informs = bool(reading.facts or reading.loose)
+    if best in ("rank", "risk", "compare", "save_place") and ranked.get("rank", 0) >= CLEAR:
+        many = reading.has(r"stress\w*|compare|analy[sz]e|save|short ?list|test") or "rate_rise" in reading.facts
+        return "find_and_stress" if many else "rank"
+    if last.asked == "profile" and (best == "discovery" or score < CLEAR or _only_money_words(reading, ranked)):
+        return "discovery" if informs or loose.is_short_reply(reading) else best if score >= 2 else ""
+    if last.asked and last.asked != "profile" and _answers(reading, last, best, score):
+        return last.job
+    if last.job in _CONTINUING and informs and _goes_on(reading, last, best, score):
+        return last.job
+    if score >= CLEAR or (score >= 1.5 and best != "suburb"):
+        return best
+    if best == "suburb" and (len(reading.text.split()) <= 4 or score < 2 or reading.loose):
+        return best if "places" in reading.facts or unknown_name(reading.text) else ""
+    return ""
+
+
+def _only_money_words(reading: Reading, ranked: dict[str, float]) -> bool:
+    """ "My car repayments are $400 a month" answers a question, though it sounds like one about a loan."""
+    return "?" not in reading.text and max(ranked.values()) < 6 and not _signs(reading) >= {"price", "rent"}
+
+
+def _answers(reading: Reading, last: Ask, best: str, score: float) -> bool:
+    gives = last.asked in _signs(reading) or bool(reading.loose)
+    if last.asked == "places" and not score:
+        return len(reading.text.split()) <= 3
+    return gives and (score < 5 or best in (last.job, "discovery"))
+
+
+def _goes_on(reading: Reading, last: Ask, best: str, score: float) -> bool:
+    following = reading.has(_FOLLOWING)
+    if best == "discovery":
+        return last.job in ("borrowing", "portfolio") or (following and score < 4) or set(reading.facts) == {"income"}
+    if best == "suburb":
+        return score < CLEAR or (last.job in ("rank", "search") and following)
+    # These facts point to a job of their own, but are also plain inputs of the one in hand.
+    as_input = {
+        "smsf": {"land_tax", "cgt"},
+        "commercial": {"duty", "land_tax", "buying_costs", "smsf"},
+        "loan": {"cash_flow", "returns", "risk", "flip", "commercial"} if score < 4 else set(),
+        "cash_flow": {"returns", "risk", "new_or_established", "borrowing"} if score <= 4.5 and following else set(),
+    }
+    return score < CLEAR or last.job in as_input.get(best, ())
+
+
+def _only(values: dict[str, Any], names: set[str]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name in names}
+
+
+def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
+    facts = reading.facts
+    kept = set(last.known) - _PASSING
+    starts_afresh = _starts_afresh(reading, job, last)
+    if starts_afresh:
+        kept &= PERSONAL
+    for names in _ALTERNATIVES:
+        if names & facts.keys() or ("interest_rate" in facts and "interest_rate_given" in names):
+            kept -= names
+    known = _only(last.known, kept) | facts
+    said = _only(last.said, kept - facts.keys()) | reading.said
+    if "state" in facts and "places" not in facts and not starts_afresh:
+        known |= _in_state(last, facts["state"])
+    if "rate_rise" in facts and reading.has("another|further|more") and (earlier := last.known.get("rate_rise")):
+        known["rate_rise"] = float(Decimal(str(earlier)) + Decimal(str(facts["rate_rise"])))
+        said["rate_rise"] = f"{last.said['rate_rise']} and {said['rate_rise']}"
+    for change, sign, word in (("rent_rise", 1, "up"), ("rent_fall", -1, "down")):
+        if change in known and "rent" in known:
+            known["rent"] += sign * known.pop(change)
+            said["rent"] = f"{said.get('rent', '')}, {word} {said.pop(change)}".lstrip(", ")
+    unread = [as_said(each) for each in reading.loose + reading.surplus if each.kind != "number" or each.value > 50]
+    follows = job == last.job and not starts_afresh and not last.asked
+    best = None if "places" in facts else last.best
+    return Ask(
+        job, known, said, list(facts), unread, also, follows, "", last.asked, last.calculation, best, reading.text
+    )
+
+
+def _starts_afresh(reading: Reading, job: str, last: Ask) -> bool:
+    """A message that describes a whole new case keeps nothing of the last one."""
+    facts = reading.facts.keys()
+    if (last.asked and job == last.job) or (reading.has(_FOLLOWING) and job == last.job):
+        return False
+    if job in ("suburb", "rank", "find_and_stress", "search", "nearby", "sales", "map"):
+        return bool(facts & {"places", "state"}) and (job != last.job or len(reading.text.split()) > 4)
+    if job in ("cgt", "smsf", "land_tax", "income_tax", "flip", "development", "commercial") and job != last.job:
+        return bool(reading.said) or job == "smsf"
+    priced = facts & {"price", "value", "loan", "deals", "holdings", "land_value", "cost_base"}
+    return bool(priced and facts & {"places", "state", "rent", "net_rent", "interest_rate", "deals", "sale_price"})
+
+
+def _in_state(last: Ask, state: str) -> dict[str, Any]:
+    """ "VIC" after "which Richmond?" keeps the place."""
+    places = last.known.get("places", [])
+    if last.asked != "state" and not any(state in place["states"] for place in places):
+        return {}
+    undecided = next((place for place in places if not place["state"]), places[0] if places else None)
+    return {"places": [place | {"state": state} if place is undecided else place for place in places]} if places else {}

@@ -1,0 +1,151 @@
+"""The few sentences that basic mode writes itself. Every figure in them is the user's own or a tool's."""
+
+import re
+from typing import Any
+
+from agents.basic.desk import Json
+from agents.basic.inputs import Sheet
+from agents.basic.understanding import Ask
+from agents.tools.registry import all_tools
+from properties.formats import money, percent
+from properties.schemas import flat_schema
+from strategies.words import as_text, listed
+
+_NAMES = {
+    "deposit_percent": "deposit",
+    "lvr": "loan",
+    "loan_years": "term",
+    "interest_only_years": "interest only for",
+    "vacancy_weeks": "vacant",
+    "vacancy_percent": "vacancy",
+    "management_percent": "management",
+    "expenses": "other costs",
+    "rate_rise": "rates up",
+    "rate_fall": "rates down",
+    "rent_fall_percent": "rent down",
+    "price_fall_percent": "prices down",
+    "hold_years": "held for",
+    "selling_percent": "selling costs",
+    "lease_years": "lease",
+    "months": "taking",
+    "purchase_date": "bought",
+    "sale_date": "sold",
+    "valued_on": "valued on",
+}
+_CHOICES: dict[tuple[str, Any], str] = {
+    ("interest_only", True): "interest only",
+    ("interest_only", False): "principal and interest",
+    ("foreign", True): "foreign buyer",
+    ("new_dwelling", True): "new dwelling",
+    ("new_dwelling", False): "established",
+    ("use", "commercial"): "commercial",
+    ("owner", "company"): "owned by a company",
+    ("owner", "discretionary_trust"): "owned by a trust",
+    ("owner", "smsf"): "owned by an SMSF",
+    ("related_party", True): "used by a member or relative",
+    ("management_percent", 0): "self-managed",
+    ("vacancy_weeks", 0): "no vacancy",
+    ("deposit_percent", 100): "no loan",
+}
+QUESTIONS = {
+    "state": "Which state or territory is it in?",
+    "price": "What is the purchase price?",
+    "rent": "What is the weekly rent?",
+    "net_rent": "What is the net rent for a year?",
+    "loan": "How much is the loan?",
+    "interest_rate": "What is the interest rate?",
+    "land_value": "What is the land value? It is on the council rates notice, and is less than the price.",
+    "income": "What is the yearly income, before tax?",
+    "savings": "How much have you saved?",
+    "purchase_date": "When did you buy it?",
+    "sale_date": "When is the sale?",
+    "cost_base": "What is the cost base: the price that you paid, with duty and other buying costs?",
+    "sale_price": "What will it sell for?",
+    "renovation": "What will the renovation cost?",
+    "months": "How many months will it take from buying to selling?",
+    "dwellings": "How many dwellings will you build?",
+    "build_cost": "What will each dwelling cost to build, including GST?",
+    "places": "Which suburb?",
+}
+CAN_DO = """\
+- **What a property costs to hold:** give me the price, the weekly rent and the state.
+- **Duty, repayments, land tax, income tax, CGT and borrowing power**, and flips, developments, commercial and SMSF rules.
+- **Suburbs:** "Tell me about Aldinga Beach SA", or "Which Adelaide suburbs have the best yields?"
+- **A listing:** paste its text.
+- **Your own plan:** "Where do I start?", your shortlist, scenarios, portfolio and reports.
+
+Every [calculator](/calculators) also has a form."""
+_MOST_WARNINGS = 4
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def summary(result: Json) -> str:
+    if "error" in result:
+        if re.search(r"\bThe user\b", result["error"]):
+            return "That was not approved, so nothing was changed."
+        return f"I could not do that: {as_text(result['error'].rstrip('.'))}."
+    return str(result.get("summary") or result.get("answer") or "Done.")
+
+
+def warnings(result: Json) -> str:
+    return "\n".join(f"- {each}" for each in result.get("warnings", ())[:_MOST_WARNINGS])
+
+
+def phrase(ask: Ask, fact: str) -> str:
+    value = ask.known.get(fact)
+    if fact in ask.said:
+        return f"{_NAMES.get(fact, fact.replace('_', ' '))} {ask.said[fact]}".strip()
+    if fact == "state":
+        return str(value)
+    return _CHOICES.get((fact, value), "") if isinstance(value, str | int) else ""
+
+
+def what_was_read(ask: Ask, sheet: Sheet, assumed: bool = False) -> str:
+    """The inputs, what was left over, and the way to the form."""
+    read = [text for fact in dict.fromkeys(sheet.used) if (text := phrase(ask, fact))]
+    spare = [phrase(ask, fact) for fact in ask.fresh if fact in ask.said and fact not in sheet.used]
+    spare = [text for text in spare if not text.startswith(("bedrooms", "age"))] + ask.unread
+    lines = [f"I read: {', '.join(read)}." if read else "", *sheet.notes]
+    if spare:
+        lines.append(
+            f"**I did not use {listed(spare)}.** To add that, [open the form]({sheet.link}), which has the rest."
+        )
+    elif sheet.missing:
+        lines.append(f"Or [use the form]({sheet.link}).")
+    else:
+        what = "the assumptions" if assumed else "any of it"
+        lines.append(f"You can [change {what} in the form]({sheet.link}).")
+    return " ".join(filter(None, lines))
+
+
+def question(ask: Ask, fact: str) -> str:
+    ask.asked = fact
+    shared = next(
+        (place for place in ask.known.get("places", ()) if len(place["states"]) > 1 and not place["state"]), None
+    )
+    if fact == "state" and shared:
+        return f"Which {as_text(shared['name'])} do you mean: the one in {either(shared['states'])}?"
+    return QUESTIONS.get(fact, f"What is the {fact.replace('_', ' ')}?")
+
+
+def either(options: list[str]) -> str:
+    return f"{', '.join(options[:-1])} or {options[-1]}" if len(options) > 1 else "".join(options)
+
+
+def table(heading: list[str], rows: list[list[str]]) -> str:
+    rule = ["---", *["--:"] * (len(heading) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))
+
+
+def before_and_after(tool: str, figures: dict[str, str], before: Json, after: Json) -> str:
+    fields = flat_schema(all_tools()[tool].result_model, "serialization")["properties"]
+
+    def shown(name: str, value: float | None) -> str:
+        return percent(value) if fields[name].get("x-unit") == "percent" else money(value, "repayment" in name)
+
+    changed = [name for name in figures if name in before and name in after and before[name] != after[name]]
+    rows = [[figures[name], shown(name, before[name]), shown(name, after[name])] for name in changed]
+    return table(["", "Before", "After"], rows) if rows else ""
