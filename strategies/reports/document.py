@@ -31,9 +31,6 @@ class Cell(BaseModel):
             return percent(self.value)
         return money(self.value, cents=self.unit == "cents") if self.unit else f"{self.value:.10g}"
 
-    def in_dollars(self) -> str:
-        return money(self.value) if self.unit == "cents" and isinstance(self.value, float) else str(self)
-
     @property
     def is_text(self) -> bool:
         return isinstance(self.value, str)
@@ -42,6 +39,9 @@ class Cell(BaseModel):
 class Line(BaseModel):
     label: str
     cell: Cell
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.cell}"
 
 
 class Table(BaseModel):
@@ -76,7 +76,7 @@ class Section(BaseModel):
     figures: list[Line]
     charts: list[Chart]
     tables: list[Table]
-    assumptions: list[str]
+    assumptions: list[Line]
     risks: list[str]
     not_checked: list[str]
     sources: list[str]
@@ -121,11 +121,12 @@ class Document:
 
     @property
     def side_by_side(self) -> Table | None:
-        """The figures of a few runs of one calculator, in columns."""
+        """The unequal figures of a few runs of one calculator, in columns."""
         if not 2 <= len(self.sections) <= 5 or len({section.calculator for section in self.sections}) > 1:
             return None
         columns = [{line.label: line.cell for line in section.figures} for section in self.sections]
         shared = [label for label in columns[0] if all(label in column for column in columns)]
-        rows = [[Cell(value=label), *(column[label] for column in columns)] for label in shared]
+        differing = [label for label in shared if len({str(column[label]) for column in columns}) > 1]
+        rows = [[Cell(value=label), *(column[label] for column in columns)] for label in differing]
         headings = ["Figure", *(section.label for section in self.sections)]
-        return Table(title="Side by side", headings=headings, rows=rows) if rows else None
+        return Table(title="Where they differ", headings=headings, rows=rows) if rows else None

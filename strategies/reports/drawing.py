@@ -20,9 +20,9 @@ def draw(paper: Paper, chart: Chart) -> None:
 
 def _ticks(values: list[float]) -> list[float]:
     low, high = min(0, *values), max(0, *values)
-    rough = max((high - low) / 4, 1)
+    rough = max((high - low) / 5, 10)
     power = 10 ** math.floor(math.log10(rough))
-    step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
+    step = next(power * each for each in (1, 2, 2.5, 5, 10) if power * each >= rough)
     first = math.floor(low / step)
     return [step * each for each in range(first, max(math.ceil(high / step), first + 1) + 1)]
 

@@ -1,5 +1,6 @@
 """Any calculator's result as a section of a report. The schemas give the labels and units; nothing is recalculated."""
 
+import re
 from typing import Any
 
 from properties.labels import label, written
@@ -12,12 +13,21 @@ from strategies.reports.charts import charts_for
 from strategies.reports.document import Cell, Line, Section, Table
 
 Rows = list[dict[str, Any]]
-NOTES = {"summary", "assumptions", "warnings", "sources", "not_checked", "missing"}
+NOT_FIGURES = {"summary", "assumptions", "warnings", "sources", "not_checked", "missing", "best"}
+# Other amounts are shown to the dollar, though a workbook's cells keep their cents.
+TO_THE_CENT = {"monthly_repayment", "repayment_after_interest_only", "final_repayment", "repayment", "tax_saving"}
+TITLES = {
+    "years": "Year by year",
+    "cases": "Low and high growth",
+    "after_tax": "The first years, after tax",
+    "what_if": "If things go wrong",
+    "drivers": "What drives the difference",
+}
 
 
 def lay_out(title: str, calculator: Calculator, given: Input, result: Calculation) -> Section:
     inputs = given.model_dump(mode="json", exclude_unset=True)
-    values = result.model_dump(mode="json", exclude=NOTES)
+    values = result.model_dump(mode="json", exclude=NOT_FIGURES)
     schema = flat_schema(calculator.result_model, "serialization")
     figures = _lines(values, schema)
     return Section(
@@ -29,8 +39,8 @@ def lay_out(title: str, calculator: Calculator, given: Input, result: Calculatio
         figures=figures,
         charts=charts_for(values, schema),
         tables=[_upright(table) for table in _tables(values, schema)],
-        assumptions=[f"{each.label}: {each.text}" for each in result.assumptions],
-        risks=result.warnings,
+        assumptions=[Line(label=each.label, cell=Cell(value=each.text)) for each in result.assumptions],
+        risks=[_in_plain_words(warning) for warning in result.warnings],
         not_checked=[written(item, {}) for item in result.model_dump(mode="json").get("not_checked", [])],
         sources=[
             f"{each.title} ({each.period}). {each.authority}. "
@@ -40,13 +50,18 @@ def lay_out(title: str, calculator: Calculator, given: Input, result: Calculatio
     )
 
 
-def _cell(value: Any, schema: Schema) -> Cell:
+def _cell(name: str, value: Any, schema: Schema) -> Cell:
     if value is None:
         return Cell(value=None)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return Cell(value=written(value, schema))
     unit = schema.get("x-unit", "")
-    return Cell(value=float(value), unit="cents" if unit == "money" and value % 1 else unit)
+    return Cell(value=float(value), unit="cents" if unit == "money" and name in TO_THE_CENT else unit)
+
+
+def _in_plain_words(warning: str) -> str:
+    """Warnings name inputs as a caller types them, such as land_value, which a client has never seen."""
+    return re.sub(r"(?<=[a-z])_(?=[a-z0-9])", " ", warning)
 
 
 def _is_rows(value: Any) -> bool:
@@ -54,7 +69,7 @@ def _is_rows(value: Any) -> bool:
 
 
 def _within(prefix: str, name: str, schema: Schema) -> str:
-    text = label(name, schema)
+    text = TITLES[name] if name in TITLES and "items" in schema else label(name, schema)
     return f"{prefix}: {text if text[:2].isupper() else text[0].lower() + text[1:]}" if prefix else text
 
 
@@ -69,7 +84,7 @@ def _lines(values: dict[str, Any], schema: Schema, prefix: str = "", with_rows: 
             for number, row in enumerate(value if with_rows else [], 1):
                 lines += _lines(row, about.get("items", {}), f"{title} {number}", with_rows)
         elif value is not None:
-            lines.append(Line(label=title, cell=_cell(value, about)))
+            lines.append(Line(label=title, cell=_cell(name, value, about)))
     return lines
 
 
@@ -118,7 +133,7 @@ def _from_rows(title: str, rows: Rows, columns: dict[str, Schema]) -> list[Table
         Table(
             title=title,
             headings=[label(name, about) for name, about in shown.items()],
-            rows=[[_cell(row.get(name), about) for name, about in shown.items()] for row in rows],
+            rows=[[_cell(name, row.get(name), about) for name, about in shown.items()] for row in rows],
         )
     ]
     first = next(iter(shown))

@@ -136,6 +136,19 @@ class Paper(FPDF):
         self.set_left_margin(MARGIN)
         self.ln(leading)
 
+    def tiles(self, lines: list[Line]) -> None:
+        self.make_room(24)
+        top, width = self.get_y() + 1, (self.epw + 3) / len(lines) - 3
+        for index, line in enumerate(lines):
+            left, figure = MARGIN + index * (width + 3), str(line.cell)
+            self.set_fill_color(*TINT)
+            self.rect(left, top, width, 18, "F")
+            self.pen(8.5, MUTED)
+            self.text(left + 3, top + 6, self.clipped(line.label, width - 5))
+            self.pen(15 if len(figure) < 14 else 11, LOSS if figure.startswith("−") else ACCENT, bold=True)
+            self.text(left + 3, top + 13.5, figure)
+        self.set_y(top + 20)
+
     def pairs(self, title: str, lines: list[Line]) -> None:
         """Labels and figures in two columns, read downwards."""
         if not lines:
@@ -145,6 +158,7 @@ class Paper(FPDF):
         self.pen(9.5)
         self.set_draw_color(*RULE)
         self.set_line_width(0.2)
+        self.set_fill_color(255)
         with self.table(
             col_widths=(52, 31, 8, 52, 31), text_align=("L", "R", "L", "L", "R"), first_row_as_headings=False,
             borders_layout="NONE", line_height=4.4, padding=(1, 0),
@@ -159,10 +173,9 @@ class Paper(FPDF):
 
     def grid(self, table: Table) -> None:
         size = 9.5 if len(table.headings) <= 5 else 8.5 if len(table.headings) <= 8 else 7.5
-        self.heading(table.title, min(20 + len(table.rows) * 6, 70))
+        self.heading(table.title, min(20 + len(table.rows) * 6, 90))
         self.pen(size, bold=True)
-        # A wide table has no room for cents. The workbook keeps them.
-        texts = [[cell.in_dollars() if len(table.headings) > 8 else str(cell) for cell in row] for row in table.rows]
+        texts = [[str(cell) for cell in row] for row in table.rows]
         widths = [
             min(max(map(self.get_string_width, [*heading.split(), *column])), 70) + 4
             for heading, *column in zip(table.headings, *texts, strict=True)

@@ -5,7 +5,7 @@ from strategies.reports.drawing import draw
 from strategies.reports.paper import MISSING, MUTED, Paper
 
 MOST_COLUMNS = 9
-MOST_ROWS = 62
+MOST_ROWS = 64
 
 
 def as_pdf(document: Document) -> bytes:
@@ -17,8 +17,6 @@ def as_pdf(document: Document) -> bytes:
     paper.add_page()
     _opening(paper, document)
     for section in document.sections:
-        if len(document.sections) > 1:
-            paper.add_page()
         _section(paper, section)
     _closing(paper, document)
     return bytes(paper.output())
@@ -43,20 +41,42 @@ def _opening(paper: Paper, document: Document) -> None:
 
 
 def _section(paper: Paper, section: Section) -> None:
-    paper.chapter(section.label)
-    if len(paper.document.sections) == 1:
+    if len(paper.document.sections) > 1:
+        paper.ln(8)
+        paper.make_room(110)
+        paper.chapter(section.label)
+    else:
+        paper.heading("The result" if section.label == paper.document.title else section.label)
         paper.prose(section.summary)
-    paper.pairs("Key figures", section.figures)
+    if headline := [line for line in section.figures if line.cell.unit][:4]:
+        paper.tiles(headline)
     for chart in section.charts:
         draw(paper, chart)
+    paper.pairs("Key figures", [line for line in section.figures if line not in headline])
+    charted = [chart.labels for chart in section.charts if chart.kind == "bars"]
     for table in section.tables:
+        if len(table.headings) == 2 and [str(row[0]) for row in table.rows] in charted:
+            continue
         if len(table.rows) > MOST_ROWS:
             paper.bullets(table.title, [f"All {len(table.rows)} rows are in the workbook."])
         else:
-            for part in _narrow(table):
+            for part in _narrow(_without_nil_columns(table)):
                 paper.grid(part)
     paper.pairs("What was entered", section.given)
-    paper.bullets("Assumptions", section.assumptions)
+    brief = [line for line in section.assumptions if len(str(line.cell)) <= 20]
+    paper.pairs("Assumptions", brief)
+    paper.bullets("Also assumed" if brief else "Assumptions", [str(x) for x in section.assumptions if x not in brief])
+
+
+def _without_nil_columns(table: Table) -> Table:
+    if len(table.headings) <= MOST_COLUMNS:
+        return table
+    kept = [index for index in range(len(table.headings)) if any(row[index].value != 0 for row in table.rows)]
+    return Table(
+        title=table.title,
+        headings=[table.headings[index] for index in kept],
+        rows=[[row[index] for index in kept] for row in table.rows],
+    )
 
 
 def _narrow(table: Table) -> list[Table]:

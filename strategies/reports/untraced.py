@@ -25,7 +25,9 @@ def untraced_figures(document: Document) -> list[str]:
         cells = [line.cell for line in section.figures + section.given]
         cells += [cell for table in section.tables for row in table.rows for cell in row]
         known |= {(cell.unit != "percent", abs(Decimal(str(cell.value or 0)))) for cell in cells if cell.unit}
-        known |= set(map(_read, _FIGURE.finditer("\n".join([section.summary, *section.assumptions, *section.risks]))))
+        known |= set(
+            map(_read, _FIGURE.finditer("\n".join([section.summary, *map(str, section.assumptions), *section.risks])))
+        )
 
     def is_known(is_money: bool, value: Decimal) -> bool:
         half_a_step = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)

@@ -25,7 +25,7 @@ def as_workbook(document: Document) -> bytes:
     book.new_sheet("Assumptions and sources", [120])
     book.line("Assumptions and sources", style="title")
     for section in document.sections:
-        _notes(book, f"Assumptions: {section.label}", section.assumptions)
+        _notes(book, f"Assumptions: {section.label}", list(map(str, section.assumptions)))
     _notes(book, "Risks and cautions", document.risks)
     _notes(book, "What was not checked", document.not_checked)
     _notes(book, "Sources and dates", document.sources)
