@@ -41,6 +41,7 @@ class Holding(models.Model):
     settlement_date = models.DateField(null=True)
     new_dwelling = models.BooleanField(default=False)
     capital_works_claimed = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    later_capital_works_claimed = models.DecimalField(max_digits=14, decimal_places=2, null=True)  # from July 2027
     value_1_july_2027 = models.DecimalField(max_digits=14, decimal_places=2, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
