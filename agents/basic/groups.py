@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from agents.basic.labelling import Labelled, in_period
+from agents.basic.labelling import Labelled
 from agents.basic.places import Spot
 
 _KIND = re.compile(
@@ -54,7 +54,7 @@ def _groups(numbers: list[Labelled], names: dict[str, str]) -> list[_Group]:
         quantity, label, value = number.quantity, number.name, number.value
         if not label and quantity.kind == "money":
             label = "price" if value >= 50_000 and not quantity.per else "rent" if value < 5_000 else ""
-            value = in_period(quantity, "week")
+            value = quantity.each("week")
         if name := names.get(label):
             if not groups or name in groups[-1].fields:
                 groups.append(_Group(quantity.start, quantity.end))

@@ -7,17 +7,15 @@ A cue scores by its strength, less its distance from the number. One word cannot
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 
-from agents.basic.labels import LABELS, PLAIN, Label
+from agents.basic.labels import PLAIN, Label, labels
 from agents.basic.quantities import Quantity
-from properties.amounts import PER_YEAR, Period
 
-_FILLERS = set(
-    "a about an approx approximately are around be been by currently i is it it's its just like maybe me my now of only "
-    "our roughly say should that the to was we were will would : = ~ ( ) - – ' s".split()
-)
-_LINKS = {"at", "for", "in", "on", "as", "from", "each", "over"}
+_FILLING = """
+    a about an approx approximately are around be been by currently i is it it's its just like maybe me my now of only
+    our roughly say should that the to was we were will would : = ~ ( ) - – ' s at for in on as from each over
+"""
+_FILLERS = set(_FILLING.split())
 _BREAKS = {",": 3.0, ";": 4.0, "and": 2.0, "with": 2.0, "but": 3.0, "or": 2.0, "if": 2.0, "then": 2.0}
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 _TOKEN = re.compile(r"[a-z']+|[^\sa-z\d]")
@@ -40,7 +38,7 @@ class _Cue:
     label: Label
     start: int
     end: int
-    sides: str
+    side: str
 
 
 @dataclass(frozen=True)
@@ -62,31 +60,19 @@ def labelled(text: str, found: list[Quantity]) -> list[Labelled]:
     results: list[Labelled] = []
     for quantity, option in zip(found, max(paths, key=lambda scored: scored[0])[1], strict=True):
         if option.cue:
-            results.append(Labelled(option.cue.label.name, quantity, in_period(quantity, option.cue.label.per)))
+            results.append(Labelled(option.cue.label.name, quantity, quantity.each(option.cue.label.per)))
         else:
             results.append(_without_cue(text, quantity, results[-1] if results else None))
     return results
 
 
-def in_period(quantity: Quantity, per: Period | None) -> Decimal:
-    if not per or not quantity.per or quantity.per == per:
-        return quantity.value
-    return round(quantity.value * PER_YEAR[quantity.per] / PER_YEAR[per], 2)
-
-
-@cache
-def _patterns() -> list[tuple[Label, str, re.Pattern[str]]]:
-    # Longer words are tried first, so that "rental income" is one cue and not "rental".
-    return [
-        (label, sides, re.compile(rf"(?<![a-z])(?:{words})(?![a-z])"))
-        for label in LABELS
-        for sides, words in (("<", label.before), (">", label.after), ("<>", label.either))
-        if words
-    ]
-
-
 def _cues(text: str, found: list[Quantity]) -> list[_Cue]:
-    cues = [_Cue(label, *match.span(), sides) for label, sides, words in _patterns() for match in words.finditer(text)]
+    cues = [
+        _Cue(label, *match.span(), side)
+        for label in labels()
+        for side, words in label.cues.items()
+        for match in words.finditer(text)
+    ]
     return [cue for cue in cues if not any(each.start <= cue.start < each.end for each in found)]
 
 
@@ -99,16 +85,15 @@ def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_C
     options = []
     for cue in near:
         before = cue.end <= quantity.start
-        if ("<" if before else ">") not in cue.sides:
+        if cue.side == ("after" if before else "before"):
             continue
         start, end = (cue.end, quantity.start) if before else (quantity.end, cue.start)
         if cue.label.name in _CHANGES and re.search(r"\bto\b", text[start:end]):
             continue  # "rates rise to 7%" names the new rate
-        low, high = cue.label.usual
         score = cue.label.strength - _distance(text, start, end, found, before) + 0.05 * before
-        score -= 0 if low <= in_period(quantity, cue.label.per) <= high else _UNUSUAL
+        score -= 0 if cue.label.is_usual(quantity) else _UNUSUAL
         # "Land value" is a better cue than the "value" inside it.
-        score -= 2 * any(_inside(cue, other) and _is_usual(other.label, quantity) for other in near)
+        score -= 2 * any(_inside(cue, other) and other.label.is_usual(quantity) for other in near)
         if score > 0:
             options.append(_Option(score, cue))
     return options
@@ -118,13 +103,9 @@ def _inside(cue: _Cue, other: _Cue) -> bool:
     return other.start <= cue.start and cue.end <= other.end and other.end - other.start > cue.end - cue.start
 
 
-def _is_usual(label: Label, quantity: Quantity) -> bool:
-    return label.usual[0] <= in_period(quantity, label.per) <= label.usual[1]
-
-
 def _takes(label: Label, quantity: Quantity) -> bool:
     if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
-        return _is_usual(label, quantity) or (quantity.value <= 0 and label.name == "price")
+        return label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price")
     if quantity.per and label.kind == "money" and not label.per:
         return False
     return label.kind == quantity.kind
@@ -141,7 +122,7 @@ def _distance(text: str, start: int, end: int, found: list[Quantity], before: bo
     for token in _TOKEN.findall(gap):
         if token in _BREAKS:
             cost += _BREAKS[token] * (1 if before else 2)
-        elif token in _FILLERS or token in _LINKS:
+        elif token in _FILLERS:
             cost += 0.1 if before else 0.5
         else:
             cost += 0.7 if before else 1.5

@@ -3,16 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from agents.basic.labelling import in_period
-from agents.basic.labels import LABELS, Label
+from agents.basic.labels import Label, label_named
 from agents.basic.quantities import Quantity
 from agents.basic.reading import Reading
 
-_BY_NAME = {label.name: label for label in reversed(LABELS)} | {
-    "months": Label("months", "months", (1, 120)),
-    "hours": Label("hours", "hours", (0, 168)),
-    "adults": Label("adults", "number", (1, 6)),
-}
 _DEAL = ("price", "rent", "interest_rate")
 # For each job, what an unlabelled number would be, in order.
 _EXPECTED = {
@@ -97,13 +91,14 @@ def _fits(label: Label, quantity: Quantity) -> bool:
         return False
     if label.kind == "date":
         return quantity.kind == "date"
-    return label.usual[0] <= in_period(quantity, label.per) <= label.usual[1]
+    return label.is_usual(quantity)
 
 
 def _put(reading: Reading, name: str, quantity: Quantity) -> None:
-    label = _BY_NAME[name]
+    label = label_named(name)
+    assert label
     reading.loose.remove(quantity)
-    reading.put(name, replace(quantity, kind=label.kind), in_period(quantity, label.per))
+    reading.put(name, replace(quantity, kind=label.kind), quantity.each(label.per))
 
 
 def _rename(reading: Reading, old: str, new: str) -> None:
@@ -113,8 +108,8 @@ def _rename(reading: Reading, old: str, new: str) -> None:
 
 
 def _fill(reading: Reading, name: str) -> None:
-    if name not in reading.facts and name in _BY_NAME:
-        fitting = [each for each in reading.loose if _fits(_BY_NAME[name], each)]
+    if name not in reading.facts and (label := label_named(name)):
+        fitting = [each for each in reading.loose if _fits(label, each)]
         # A warehouse's rent and its price are both large, but only the rent comes by the year.
         if fitting := [each for each in fitting if name != "net_rent" or each.per]:
             _put(reading, name, fitting[0])
@@ -122,7 +117,7 @@ def _fill(reading: Reading, name: str) -> None:
 
 def answer(reading: Reading, asked: str) -> None:
     """A lone number answers the question, even an odd one: the calculator will say if it cannot be right."""
-    label = _BY_NAME.get(asked)
+    label = label_named(asked)
     if label and asked not in reading.facts and len(reading.loose) == 1 and reading.loose[0].kind == label.kind:
         _put(reading, asked, reading.loose[0])
     _fill(reading, asked)
@@ -176,7 +171,7 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
             reading.facts[name] = value
         elif (
             name not in reading.facts
-            and name in _BY_NAME
+            and label_named(name)
             and len(asking) == 1
             and reading.has(rf"^\W*(?:{_NOTHING}|0)")
         ):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from properties.amounts import Period, Quoted, find_amounts
+from properties.amounts import PER_YEAR, Period, Quoted, find_amounts
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,18 @@ class Quantity:
     text: str = ""  # a date or financial year, as the tools take it
     rough: bool = False  # a date that named no day
 
+    def each(self, per: Period | None) -> Decimal:
+        """The value for another period: "$2,600 a month" is 600 each week."""
+        if not per or self.per in (None, per):
+            return self.value
+        return round(self.value * PER_YEAR[self.per or per] / PER_YEAR[per], 2)
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_WORDS |= {
-    word: 10 * tens for tens, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
-}
+
+_NUMERALS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+"""
+_WORDS = dict(zip(_NUMERALS.split(), [*range(20), *range(20, 100, 10)], strict=True))
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _SCALES = {"k": 10**3, "thousand": 10**3, "thou": 10**3, "grand": 10**3}
 _SCALES |= dict.fromkeys(("m", "mil", "mill", "million", "mn"), 10**6)
@@ -137,7 +143,7 @@ def _amount(text: str, quoted: Quoted) -> Quantity:
 
 
 def _spoken(words: str) -> Decimal:
-    """ "six hundred and fifty thousand", "half a million", "six and a half", "one point two million"."""
+    """As in "six hundred and fifty thousand", "half a million", "six and a half", "one point two million"."""
     total = part = Decimal(0)
     place = Decimal(0)  # of the next digit after "point"
     for word in re.split(r"[ -]", words.replace("half an", "half").replace("half a", "half").replace("a half", "half")):

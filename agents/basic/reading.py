@@ -23,10 +23,10 @@ _ADVERTISING = [
         r"\d ?x? ?(?:bath|ba\b)|\bbaths?:? \d|\b[1-6]x[1-4]\b",
         r"offers? (?:over|above|from|invited)|price guide|guide:? \$|contact agent|expressions of interest|auction",
         r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)",
-        r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed|this listing|the listing|listing:",
+        r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed|(?:this|the) listing",
         r"\d ?(?:sqm|m2|m²)",
         r"\d+[a-z]? (?:[a-z]+ ){1,2}(?:st|street|rd|road|ave|avenue|drive|court|crescent|parade)\b",
-        r"ensuite|open[ -]plan|boasts?|nestled|stunning|spacious|don't miss|walk(?:ing distance)? to|built-ins?|alfresco",
+        r"ensuite|open[ -]plan|boasts?|nestled|stunning|spacious|don't miss|walking distance|built-ins?|alfresco",
     )
 ]
 

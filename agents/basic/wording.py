@@ -69,7 +69,7 @@ QUESTIONS = {
 }
 CAN_DO = """\
 - **What a property costs to hold:** give me the price, the weekly rent and the state.
-- **Duty, repayments, land tax, income tax, CGT and borrowing power**, and flips, developments, commercial and SMSF rules.
+- **Other sums:** duty, repayments, tax, borrowing power, flips, developments, commercial property and SMSF rules.
 - **Suburbs:** "Tell me about Aldinga Beach SA", or "Which Adelaide suburbs have the best yields?"
 - **A listing:** paste its text.
 - **Your own plan:** "Where do I start?", your shortlist, scenarios, portfolio and reports.
@@ -127,12 +127,8 @@ def question(ask: Ask, fact: str) -> str:
         (place for place in ask.known.get("places", ()) if len(place["states"]) > 1 and not place["state"]), None
     )
     if fact == "state" and shared:
-        return f"Which {as_text(shared['name'])} do you mean: the one in {either(shared['states'])}?"
+        return f"Which {as_text(shared['name'])} do you mean: the one in {listed(shared['states'], 'or')}?"
     return QUESTIONS.get(fact, f"What is the {fact.replace('_', ' ')}?")
-
-
-def either(options: list[str]) -> str:
-    return f"{', '.join(options[:-1])} or {options[-1]}" if len(options) > 1 else "".join(options)
 
 
 def table(heading: list[str], rows: list[list[str]]) -> str:

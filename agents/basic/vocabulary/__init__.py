@@ -1,0 +1,18 @@
+"""The words that basic mode knows. Teaching it a new wording is a change to the files in this folder."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__name__) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def any_of(words: list[str]) -> re.Pattern[str]:
+    shared = table("shared")
+    pattern = re.sub(r"<(\w+)>", lambda name: f"({'|'.join(shared[name[1]])})", "|".join(words))
+    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])".replace("’", "'"))
