@@ -1,5 +1,8 @@
 from django.urls import path
 
-from chat.consumers import PageSocket
+from chat.consumers import ChatSocket, PageSocket
 
-websocket_urlpatterns = [path("ws", PageSocket.as_asgi())]
+websocket_urlpatterns = [
+    path("ws", PageSocket.as_asgi()),
+    path("ws/chat/<uuid:session_id>", ChatSocket.as_asgi()),
+]

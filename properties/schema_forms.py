@@ -123,6 +123,12 @@ class SchemaForm(forms.Form, Generic[Given]):
         """Show a tool's refusal, beside the field if it begins with a field's name."""
         self._complain("", str(problem))
 
+    def show_assumed(self, assumptions: list[dict[str, Any]] | None) -> None:
+        """Put what a calculator took for each blank field in that field, as its placeholder."""
+        for each in assumptions or ():
+            if (blank := self.fields.get(each.get("field", ""))) and isinstance(blank.widget, forms.TextInput):
+                blank.widget.attrs["placeholder"] = each["text"].replace("$", "").removesuffix("%")
+
     def _complain(self, path: str, message: str) -> None:
         named, _, rest = message.partition(": ")
         if rest and (within := f"{path}.{named}".lstrip(".")) in self.fields:

@@ -1,0 +1,132 @@
+"""The chat page, and sending a message from it."""
+
+import time
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from agents.llm.choice import choose
+from agents.models import Run
+from agents.plan_templates import TEMPLATES, Template
+from agents.roster import ORCHESTRATOR, roster
+from chat.conversations import send_message
+from chat.models import Session
+from chat.pages.history import recent
+from chat.pages.steering import refusals_as_text
+from chat.pages.turns import turns_of
+from properties.errors import Problem
+from properties.labels import written
+from properties.market.models import Import
+from properties.rate_limits import count_message
+from properties.requests import signed_in
+from properties.schema_forms import SchemaForm
+from properties.schemas import flat_schema
+from strategies.clients.current import SESSION_KEY, current_client
+
+TURNS_A_PAGE = 8
+STARTERS = [
+    ("Where to begin", "I want to buy my first investment property. Where do I start?"),
+    ("Weekly cost", "A $650k house in Ipswich QLD rents for $600 a week. What will it cost me?"),
+    ("Buying costs", "What is the stamp duty on an $800,000 investment property in Victoria?"),
+    ("Suburb research", "What do houses sell and rent for in Aldinga Beach SA?"),
+]
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, session_id: UUID | None = None) -> HttpResponse:
+    """A new chat gets its id here and its row with its first message, so that a repeat cannot start two."""
+    context: dict[str, Any] = {"since": int(time.time()), "key": uuid4(), "plans": _plans()}
+    if session_id:
+        session = get_object_or_404(Session, id=session_id, user=signed_in(request))
+        if session.client_id != current_client(request).id:
+            request.session[SESSION_KEY] = str(session.client_id)
+        context |= {"session": session, **_turns(session)}
+    if not context.get("turns"):
+        context |= {"starters": STARTERS, "no_data": not Import.objects.filter(status=Import.Status.PUBLISHED).exists()}
+    context |= {"session_id": session_id or uuid4(), "basic": choose(ORCHESTRATOR).is_basic, **recent(request)}
+    return render(request, "chat/page.html", context)
+
+
+@require_safe
+def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse:
+    session = get_object_or_404(Session, id=session_id, user=signed_in(request))
+    return render(request, "chat/turns.html", {"session": session, **_turns(session, before)})
+
+
+def _turns(session: Session, before: int | None = None) -> dict[str, Any]:
+    runs = Run.objects.filter(conversation_id=session.id).defer("transcript", "digest").order_by("-number")
+    found = list((runs if before is None else runs.filter(number__lt=before))[: TURNS_A_PAGE + 1])
+    shown = found[:TURNS_A_PAGE][::-1]
+    return {
+        "turns": turns_of(shown),
+        "before": shown[0].number if len(found) > TURNS_A_PAGE else None,
+    }
+
+
+def _plans() -> dict[str, Template]:
+    return dict(TEMPLATES) if roster()[ORCHESTRATOR].may_plan else {}
+
+
+def _as_words(template: Template, given: dict[str, Any]) -> str:
+    """What a button asks for, as the user's message."""
+    fields = flat_schema(template.input_model)["properties"]
+    return "\n".join(
+        [template.title, *(written({name: value}, {"properties": fields}) for name, value in given.items())]
+    )
+
+
+def _refuse_anothers(request: HttpRequest, session_id: UUID) -> None:
+    if Session.objects.filter(id=session_id).exclude(user=signed_in(request)).exists():
+        raise Http404
+
+
+def _send(request: HttpRequest, session_id: UUID, text: str, plan: dict[str, Any] | None = None) -> None:
+    user = signed_in(request)
+    count_message(user.id)
+    try:
+        # The page names its client, because another tab may have switched since it was drawn.
+        client = user.clients.get(id=request.POST["client"]) if request.POST.get("client") else current_client(request)
+    except (ValidationError, user.clients.model.DoesNotExist) as error:
+        raise Http404 from error
+    with transaction.atomic():
+        session, _ = Session.objects.get_or_create(id=session_id, user=user, defaults={"client": client})
+        send_message(session, text, idempotency_key=request.POST.get("key", "")[:200], plan=plan)
+
+
+@require_POST
+@refusals_as_text
+def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    _refuse_anothers(request, session_id)
+    _send(request, session_id, request.POST.get("text", "").replace("\r\n", "\n"))
+    return HttpResponse(status=204) if "HX-Request" in request.headers else redirect(f"/chat/{session_id}")
+
+
+@require_http_methods(["GET", "POST"])
+def start_plan(request: HttpRequest, session_id: UUID, name: str) -> HttpResponse:
+    _refuse_anothers(request, session_id)
+    if (template := _plans().get(name)) is None:
+        raise Http404
+    form = SchemaForm(template.input_model, request.POST if request.method == "POST" else None, auto_id="plan-%s")
+    if form.is_valid():
+        try:
+            _send(request, session_id, _as_words(template, form.given), {"template": name, "inputs": form.given})
+        except Problem as problem:
+            form.add_problem(problem)
+        else:
+            return HttpResponse(status=204)
+    return render(
+        request, "chat/start_plan.html", {"template": template, "form": form, "key": request.POST.get("key") or uuid4()}
+    )
+
+
+@require_safe
+def plans(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    _refuse_anothers(request, session_id)
+    return render(request, "chat/plans.html", {"plans": _plans(), "session_id": session_id})

@@ -1,0 +1,71 @@
+"""The list of conversations: finding, renaming and deleting them."""
+
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from chat.conversations import delete_conversation, rename
+from chat.models import Session
+from chat.pages.steering import refusals_as_text
+from properties.errors import Problem
+from properties.requests import signed_in
+from properties.text import clean_text
+from strategies.clients.current import current_client
+
+LISTED = 40
+
+
+def recent(request: HttpRequest, most: int = LISTED) -> dict[str, Any]:
+    found = list(current_client(request).conversations.all()[: most + 1])
+    today = timezone.localdate()
+    rows = [{"session": each, "age": _age(timezone.localdate(each.updated_at), today)} for each in found[:most]]
+    return {"conversations": rows, "more": most + LISTED * 2 if len(found) > most else 0}
+
+
+def _age(day: date, today: date) -> str:
+    days = (today - day).days
+    return "Today" if days < 1 else "Yesterday" if days < 2 else "Past week" if days < 8 else f"{day:%B %Y}"
+
+
+@require_safe
+def conversations(request: HttpRequest) -> HttpResponse:
+    query, most = clean_text(request.GET.get("q", "")).strip()[:200], request.GET.get("most", "")
+    if query:
+        context = _matching(request, query)
+    else:
+        context = recent(request, int(most) if most.isdecimal() and len(most) < 5 else LISTED)
+    return render(request, "chat/conversations.html", context | {"query": query, "open": request.GET.get("open", "")})
+
+
+def _matching(request: HttpRequest, query: str) -> dict[str, Any]:
+    named = current_client(request).conversations.filter(title__icontains=query)[:LISTED]
+    return {"conversations": [{"session": each, "age": "Best matches"} for each in named]}
+
+
+@require_http_methods(["GET", "POST"])
+@refusals_as_text
+def manage(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = get_object_or_404(Session, id=session_id, user=signed_in(request))
+    context = {"session": session, "title": session.title, "error": ""}
+    if request.method == "POST":
+        context["title"] = request.POST.get("title", "")
+        try:
+            rename(session, request.POST.get("title", ""))
+        except Problem as problem:
+            context["error"] = str(problem)
+        else:
+            return HttpResponse(status=204)
+    return render(request, "chat/manage.html", context)
+
+
+@require_POST
+@refusals_as_text
+def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    delete_conversation(get_object_or_404(Session, id=session_id, user=signed_in(request)))
+    was_open = str(session_id) in request.headers.get("HX-Current-URL", "")
+    return HttpResponse(status=204, headers={"HX-Redirect": "/"} if was_open else {})

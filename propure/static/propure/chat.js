@@ -1,0 +1,161 @@
+// The chat page: placing pushed turns, the composer, the dialog and the workspace.
+
+const byId = (id) => document.getElementById(id);
+const composer = byId("composer");
+const draft = composer.elements.text;
+const dialog = byId("dialog");
+
+// Turns
+
+// The server opens a live turn's steps and folds them at the end, unless the user has chosen for herself.
+document.addEventListener("click", ({ target }) => {
+  const fold = target.closest("summary")?.parentElement;
+  if (fold) fold.chosen = true;
+});
+htmx.registerExtension("keep-folds", {
+  htmx_before_morph_attr: (element, { attrName }) => !(attrName === "open" && element.chosen),
+});
+
+function makeRoomFor({ turn, number }) {
+  const later = [...byId("turns").querySelectorAll(".turn")].find((each) => Number(each.dataset.number) > number);
+  const place = Object.assign(document.createElement("article"), { id: `turn-${turn}`, className: "turn" });
+  byId("turns").insertBefore(place, later ?? null);
+  byId("welcome")?.remove();
+  history.replaceState(history.state, "", composer.dataset.address);
+  if (!later) requestAnimationFrame(() => place.scrollIntoView({ block: "start" }));
+}
+
+document.addEventListener("htmx:before:ws:message", ({ detail: { message } }) => {
+  if (message.json?.turn && !byId(`turn-${message.json.turn}`)) makeRoomFor(message.json);
+});
+
+const asked = new Set();
+document.addEventListener("htmx:after:ws:message", ({ detail: { message } }) => {
+  const { turn, changed, results, news } = message.json ?? {};
+  if (changed) follow({ filters: "map", profile: "profile", strategy: "profile", shortlist: "profile" }[changed]);
+  if (!turn) return;
+  if (results) htmx.trigger(document.body, "changed:results");
+  if (results && !followed) show("results");
+  if (news) byId("news").textContent = news;
+  for (const ask of byId(`turn-${turn}`).querySelectorAll(".ask")) {
+    if (!asked.has(ask.id)) requestAnimationFrame(() => ask.scrollIntoView({ block: "nearest" }));
+    asked.add(ask.id);
+  }
+  showStop();
+});
+
+function showStop() {
+  byId("stop").hidden = !document.querySelector(".turn [data-stop]");
+}
+byId("stop").addEventListener("click", () => document.querySelector(".turn [data-stop]")?.click());
+
+setInterval(() => {
+  for (const clock of document.querySelectorAll("[data-seconds-left]")) {
+    if (clock.given !== clock.dataset.secondsLeft) {
+      clock.given = clock.dataset.secondsLeft;
+      clock.due = Date.now() + clock.given * 1000;
+    }
+    const left = Math.ceil((clock.due - Date.now()) / 1000);
+    clock.textContent = left > 90 ? `about ${Math.round(left / 60)} min left` : left > 0 ? `about ${left} s left` : "nearly done";
+  }
+}, 500);
+
+// The composer. A key stands for one wording, so a repeat is harmless and an edit is never mistaken for one.
+
+const draftName = () => `draft:${location.pathname}`;
+
+function noteDraft() {
+  composer.elements.key.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  sessionStorage.setItem(draftName(), JSON.stringify([draft.value, composer.elements.key.value]));
+}
+
+draft.addEventListener("input", noteDraft);
+draft.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (draft.value.trim()) composer.requestSubmit();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const question = target.closest("[data-question]")?.dataset.question;
+  if (!question) return;
+  const typed = draft.value.trim();
+  draft.value = typed && typed !== question ? `${typed}\n${question}` : question;
+  if (typed !== question) noteDraft();
+  if (draft.value === question) composer.requestSubmit();
+  else draft.focus();
+});
+
+composer.addEventListener("htmx:before:request", () => (composer.draftName = draftName()));
+composer.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.response.status !== 204) return;
+  const sent = ctx.request.body.get("text").replaceAll("\r\n", "\n");
+  if (draft.value.startsWith(sent)) draft.value = draft.value.slice(sent.length).trimStart();
+  sessionStorage.removeItem(composer.draftName);
+  history.replaceState(history.state, "", composer.dataset.address);
+  noteDraft();
+  followed = false;
+  if (document.body.dataset.connected === "no") location.reload();
+});
+
+// The dialog lies outside the turns, so no push can disturb a form in it.
+
+document.addEventListener("click", async ({ target }) => {
+  if (target === dialog || target.closest("[data-close]")) dialog.close();
+  const address = target.closest("[data-dialog]")?.dataset.dialog;
+  if (!address) return;
+  const body = byId("dialog-body");
+  body.replaceChildren();
+  await htmx.ajax("GET", address, { source: body, target: body });
+  if (body.children.length && !dialog.open) dialog.showModal();
+});
+dialog.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.response.status === 204) dialog.close();
+});
+
+// The workspace
+
+const tabs = [...document.querySelectorAll("#workspace [role=tab]")];
+let followed = false;
+
+function show(name) {
+  for (const tab of tabs) {
+    const chosen = tab.dataset.panel === name;
+    tab.setAttribute("aria-selected", chosen);
+    tab.tabIndex = chosen ? 0 : -1;
+    byId(`workspace-${tab.dataset.panel}`).hidden = !chosen;
+  }
+}
+
+function follow(name) {
+  if (!name || byId("workspace-body").contains(document.activeElement)) return;
+  followed = true;
+  show(name);
+}
+
+tabs.forEach((tab, place) => {
+  tab.addEventListener("click", () => show(tab.dataset.panel));
+  tab.addEventListener("keydown", ({ key }) => {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (!move) return;
+    const next = tabs.at((place + move) % tabs.length);
+    next.focus();
+    next.click();
+  });
+});
+
+// On a narrow screen, one of the three columns shows at a time.
+for (const button of document.querySelectorAll("[data-column]")) {
+  button.addEventListener("click", () => {
+    byId("desk").dataset.showing = button.dataset.column;
+    for (const each of button.parentElement.children) each.setAttribute("aria-pressed", each === button);
+  });
+}
+
+// Start
+
+const kept = JSON.parse(sessionStorage.getItem(draftName()) ?? "null");
+if (kept?.[0] && !draft.value) [draft.value, composer.elements.key.value] = kept;
+(location.hash ? byId(location.hash.slice(1)) : document.querySelector(".turn:last-of-type"))?.scrollIntoView({ block: "start" });
+if (matchMedia("(pointer: fine)").matches) draft.focus({ preventScroll: true });
+showStop();

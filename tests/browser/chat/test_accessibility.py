@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from properties.templatetags.navigation import SECTIONS
+from tests.support.environment import missing
+from tests.support.model_server import calls, say
+
+AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"
+PAGES = [
+    *(path for pages in SECTIONS.values() for path in pages),
+    "/calculators/calculate_roi?purchase_price=650000&weekly_rent=600&state=QLD",
+    *("/clients", "/account", "/preferences"),
+]
+# Colour does not depend on width, nor layout on colour, so two views cover the four.
+VIEWS = [(1440, "light"), (390, "dark")]
+FINDINGS = """axe.run({resultTypes: ["violations"], runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]})
+    .then((found) => found.violations.flatMap((rule) => rule.nodes.map((at) => rule.id + at.html.slice(0, 140))))"""
+
+
+@pytest.fixture
+def audit(page):
+    if not AXE.exists():
+        missing("axe-core (run `npm ci` in tests/clients)")
+
+    def findings():
+        page.evaluate(AXE.read_text())
+        found = []
+        for width, scheme in VIEWS:
+            page.set_viewport_size({"width": width, "height": 900})
+            page.emulate_media(color_scheme=scheme)
+            found += [f"{page.url} {scheme} {each}" for each in page.evaluate(FINDINGS)]
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                found.append(f"{page.url} scrolls sideways at {width} px")
+        return found
+
+    return findings
+
+
+def test_the_main_pages_pass_axe_and_fit_a_phone(page, audit):
+    found = []
+    for path in PAGES:
+        assert page.goto(path).ok, path
+        found += audit()
+    assert not found
+
+
+def test_a_conversation_with_cards_figures_and_an_approval_passes_axe(page, scripted, ask, audit):
+    house = ("calculate_cash_flow", {"purchase_price": 650_000, "weekly_rent": 600, "state": "QLD"})
+    save = {"id": "save", "title": "Save it", "tool": "save_to_shortlist", "input": {"suburb": "Dalby", "state": "QLD"}}
+    scripted.script(calls(house), say("It yields 4.80%, and costs $9,871."), calls(("run_plan", {"steps": [save]})))
+    ask("What does it cost?")
+    ask("Save it")
+    expect(page.get_by_role("button", name="Approve")).to_be_visible()
+    page.locator(".turn").get_by_text("Change the inputs").click()
+    expect(page.get_by_role("button", name="Reset")).to_be_visible()
+    assert not audit()
