@@ -81,7 +81,7 @@ def _bond_medians(intake: Intake, origins: list[int]) -> None:
     add_places(Locality(proper_name(name), intake.state) for name, n in spellings.items() if n >= BONDS_FOR_A_PLACE)
     names = _area_names(intake.state, counts) if counts else {}
     # Files overlap (a year's and a month's, or two snapshots), so each month is taken from the one with the most.
-    fullest = {month: origin for month, origin in sorted(sizes, key=lambda each: (sizes[each], each[1]))}
+    fullest = dict(sorted(sizes, key=lambda each: (sizes[each], each[1])))
     largest = max(sizes.values(), default=0)
     months = {month: origin for month, origin in fullest.items() if sizes[month, origin] >= largest / 10}
     quarters = _whole_quarters(months)

@@ -51,7 +51,8 @@ def read_sales(document: Document, intake: Intake) -> None:
 
 
 def _rent_tables(document: Document) -> Iterator[Table]:
-    for table in find_tables(document, {"area": ["Row Labels"]}):
+    # Some editions leave out the heading "Row Labels", so the header is the row of counts and medians.
+    for table in find_tables(document, {"count": ["Count"], "median": ["Median"]}):
         if re.search(r"(Suburb|Postcode)s? by dwelling type.*South Australia", table.sheet.top_text, re.I):
             yield table
 
@@ -71,7 +72,7 @@ def read_rents(document: Document, intake: Intake) -> None:
         # A postcode that straddles the metropolitan boundary has two rows. Medians cannot be added, so take the larger.
         rows: dict[str, Row] = {}
         for _, row in table.rows():
-            name = text_of(row[table.columns["area"]])
+            name = text_of(row[0])
             if not name or name in ("Metro", "Country") or name.endswith("Total"):
                 intake.skip("Heading or total")
             elif by_postcode and not read_postcode(name):

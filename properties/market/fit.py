@@ -1,0 +1,91 @@
+"""How well a suburb suits a strategy. The weights are judgement, and no part predicts growth."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from properties.formats import money, percent
+from properties.shapes import Part
+
+Summary = Mapping[str, Any]
+NO_SKILL = (
+    "In a backtest on Victorian and South Australian prices, past growth did not pick the suburbs that grew next, "
+    "so it is never used to rank."
+)
+
+
+class Measure(NamedTuple):
+    name: str
+    read: Callable[[Summary], float | None]
+    worst: float
+    best: float
+    words: Callable[[float], str]
+
+
+def _sales_a_quarter(row: Summary) -> float | None:
+    sales: int | None = row["sales"]
+    return sales and sales / (4 if len(row["price_period"]) == 4 else 1)
+
+
+def _owners(row: Summary) -> float | None:
+    return None if row["renters_percent"] is None else 100 - float(row["renters_percent"])
+
+
+_YIELD = Measure("Gross yield", lambda row: row["gross_yield"], 2, 6, percent)
+_RESALE = Measure("Ease of resale", _sales_a_quarter, 0, 60, lambda sales: f"{sales:.0f} sales a quarter")
+_RENTERS = Measure("Pool of tenants", lambda row: row["renters_percent"], 10, 40, lambda n: f"{percent(n, 0)} rent")
+_OWNERS = Measure("Pool of home buyers", _owners, 50, 85, lambda n: f"{percent(n, 0)} do not rent")
+_INCOME = Measure("Local incomes", lambda row: row["household_income"], 1000, 2800, lambda n: f"{money(n)} a week")
+_HOUSES = Measure("Supply of sites", lambda row: row["houses_percent"], 30, 90, lambda n: f"{percent(n, 0)} houses")
+
+# For each strategy: its parts with their weights, and what matters but is in no public data.
+RECIPES: dict[str, tuple[list[tuple[Measure, int]], list[str]]] = {
+    "CASH_FLOW": ([(_YIELD, 60), (_RENTERS, 25), (_RESALE, 15)], ["vacancy rate", "strata and insurance costs"]),
+    "CAPITAL_GROWTH": ([(_YIELD, 40), (_RESALE, 30), (_OWNERS, 30)], ["future growth", "new supply"]),
+    "RENOVATION_FLIP": ([(_RESALE, 50), (_OWNERS, 25), (_INCOME, 25)], ["days on market", "premium for renovation"]),
+    "DEVELOPMENT": ([(_RESALE, 40), (_HOUSES, 35), (_INCOME, 25)], ["zoning and overlays", "lot sizes"]),
+}
+
+
+class FitPart(Part):
+    name: str
+    weight: int = Field(description="Out of 100.")
+    score: int | None = Field(description="Out of 100. Where it is missing, it counts as 50.")
+    basis: str
+
+
+class Fit(Part):
+    strategy: str
+    score: int | None = Field(description="Out of 100; null where over half of the weight is missing.")
+    parts: list[FitPart]
+    missing: list[str]
+
+
+def _score(measure: Measure, row: Summary) -> int | None:
+    value = measure.read(row)
+    return (
+        None if value is None else round(100 * min(1, max(0, (value - measure.worst) / (measure.best - measure.worst))))
+    )
+
+
+def fit_score(strategy: str, row: Summary) -> int | None:
+    scores = [(_score(measure, row), weight) for measure, weight in RECIPES[strategy][0]]
+    if sum(weight for score, weight in scores if score is None) > 50:
+        return None
+    return round(sum((50 if score is None else score) * weight for score, weight in scores) / 100)
+
+
+def fit_of(strategy: str, row: Summary) -> Fit:
+    measures, unmeasured = RECIPES[strategy]
+    parts = [
+        FitPart(
+            name=measure.name,
+            weight=weight,
+            score=_score(measure, row),
+            basis="No sound figure is held" if (value := measure.read(row)) is None else measure.words(value),
+        )
+        for measure, weight in measures
+    ]
+    missing = [part.name.lower() for part in parts if part.score is None] + unmeasured
+    return Fit(strategy=strategy, score=fit_score(strategy, row), parts=parts, missing=missing)

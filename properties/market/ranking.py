@@ -1,0 +1,216 @@
+"""Ranking suburbs on their summaries."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from properties.errors import Problem
+from properties.formats import money, percent
+from properties.market.asking import Dwelling, question, url_of
+from properties.market.fit import NO_SKILL, RECIPES, fit_of, fit_score
+from properties.market.models import Place, SuburbSummary
+from properties.market.periods import in_words, last_day
+from properties.market.places.distance import Point, box_around, km_between, point_of
+from properties.market.places.lookup import find_place
+from properties.market.rows import Row, SuburbRow, credits_of, past_growth, suburb_row, summary_rows
+from properties.market.stats import why_missing
+from properties.shapes import Input, Percent, Price, Result, Share
+from properties.states import State, read_state
+
+StrategyType = Annotated[
+    Literal["CASH_FLOW", "CAPITAL_GROWTH", "RENOVATION_FLIP", "DEVELOPMENT", "SMSF", "COMMERCIAL"],
+    BeforeValidator(lambda value: "_".join(value.upper().split()) if isinstance(value, str) else value),
+]
+_ORDERS = {"yield": "gross yield", "price": "lowest price", "fit": "fit for the strategy", "distance": "distance"}
+
+
+class RankingInput(Input):
+    state: State | None = None
+    near: str | None = Field(None, max_length=120, description="A city or suburb.")
+    within_km: float = Field(50, gt=0, le=2000, title="Within (km)")
+    dwelling: Dwelling = "house"
+    max_price: Price | None = Field(None, title="Highest median price")
+    min_yield: Share | None = Field(None, title="Lowest gross yield")
+    min_growth: Percent | None = Field(None, ge=-100, le=100, title="Lowest past growth", description="A year.")
+    growth_years: int = Field(5, ge=1, le=10, description="1, 5 or 10.", json_schema_extra={"x-advanced": True})
+    sort: Literal["yield", "price", "fit", "distance", "growth"] | None = Field(None, title="Order by")
+    strategy: StrategyType | None = Field(None, description="Scores each suburb's fit for it.")
+    limit: int = Field(10, ge=1, le=100, title="How many")
+
+
+class Ranking(Result):
+    count: int = Field(description="Before `limit`.")
+    dwelling: str
+    sort: str
+    results: list[SuburbRow]
+    south: float | None
+    north: float | None
+    west: float | None
+    east: float | None
+    sources: list[str]
+    warnings: list[str]
+
+    def compact(self) -> dict[str, Any]:
+        unneeded = {"url", "shared_with", "latitude", "longitude"}
+        return self.model_dump(mode="json", exclude={"results": {"__all__": unneeded}}, exclude_none=True)
+
+
+def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequence[str] = ()) -> Ranking:
+    """`states` narrows a search that names no place, and `notes` join the warnings."""
+    if given.growth_years not in (1, 5, 10):
+        raise Problem("growth_years: choose 1, 5 or 10.")
+    state = given.state or read_state(given.near or "")
+    city = _city(given.near, state) if given.near and not read_state(given.near) else None
+    states = [state] if state else [] if city else states
+    sort, strategy, warnings = _order(given, city)
+    rows = _candidates(given, states, point_of(city) if city else None)
+    keys: dict[str, Callable[[Row], float | None]] = {
+        "yield": lambda row: row["gross_yield"] and -row["rent"] / row["price"],
+        "price": lambda row: row["price"],
+        "distance": lambda row: row["km"],
+        "fit": lambda row: None if (score := fit_score(strategy or "", row)) is None else -score,
+    }
+    ranked = [
+        (key, -(row["population"] or 0), row["place_id"], row) for row in rows if (key := keys[sort](row)) is not None
+    ]
+    # Where figures are by postcode, its suburbs tie. The largest stands for them all.
+    groups: dict[object, list[Row]] = {}
+    for *_, row in sorted(ranked):
+        shared = row["price_area"].startswith("Postcode")
+        groups.setdefault((row["state"], row["price_area"]) if shared else row["place_id"], []).append(row)
+    best = list(groups.values())[: given.limit]
+    years = [given.growth_years] if given.min_growth is not None else [given.growth_years, 1]
+    results = [
+        suburb_row(row, years, shared_with=[each["suburb"] for each in rest], fit=strategy and fit_of(strategy, row))
+        for row, *rest in best
+    ]
+    sources, warnings = credits_of([group[0] for group in best]), [*notes, *warnings]
+    if results:
+        summary = _summary(given, _where(given, city, states), sort, results, len(groups), sources)
+    else:
+        summary = _why_none(given, _where(given, city, states), [city.state] if city and not states else states)
+    latitudes = [row.latitude for row in results if row.latitude is not None]
+    longitudes = [row.longitude for row in results if row.longitude is not None]
+    return Ranking(
+        summary="\n\n".join([summary, *warnings]),
+        count=len(groups),
+        dwelling=given.dwelling,
+        sort=sort,
+        results=results,
+        south=min(latitudes) - 0.02 if latitudes else None,
+        north=max(latitudes) + 0.02 if latitudes else None,
+        west=min(longitudes) - 0.02 if longitudes else None,
+        east=max(longitudes) + 0.02 if longitudes else None,
+        sources=sources,
+        warnings=warnings,
+    )
+
+
+def _city(name: str, state: str | None) -> Place:
+    match = find_place(name.removeprefix("Greater "), state)
+    if match.misspelt and state:
+        match = find_place(name)
+    place = match.place
+    # Perth and Newcastle mean the cities, whatever else shares the name.
+    sizes = [candidate.population or 0 for candidate in match.candidates]
+    if not match.misspelt and len(sizes) > 1 and sizes[0] > max(40_000, 10 * sizes[1]):
+        place = match.candidates[0]
+    if place is None:
+        raise Problem(f"near: {question(match)['summary'].partition(' Postcodes and')[0]}")
+    if place.latitude is None:
+        raise Problem(f"near: it is not known where {place} lies. Name a larger town, or fetch the postcodes.")
+    return place
+
+
+def _order(given: RankingInput, city: Place | None) -> tuple[str, str | None, list[str]]:
+    strategy: str | None = given.strategy
+    sort: str = given.sort or ("fit" if strategy else "yield")
+    warnings = []
+    if sort == "distance" and not city:
+        raise Problem("near: name a place to measure the distance from.")
+    if sort == "fit" and not strategy:
+        raise Problem("strategy: choose one to order by fit.")
+    if sort == "growth":
+        sort, strategy = "fit", strategy if strategy in RECIPES else "CAPITAL_GROWTH"
+    if strategy and strategy not in RECIPES:
+        warnings.append("Suburbs are not scored for super funds or commercial property. These are residential figures.")
+        sort, strategy = "yield" if sort == "fit" else sort, None
+    if strategy == "CAPITAL_GROWTH":
+        warnings.append(f"{NO_SKILL} The fit for a growth strategy measures how easy a home is to hold and to resell.")
+    elif given.sort == "growth" or given.min_growth is not None:
+        warnings.append(NO_SKILL)
+    return sort, strategy, warnings
+
+
+def _candidates(given: RankingInput, states: Sequence[str], centre: Point | None) -> list[dict[str, Any]]:
+    filters = {
+        "price__isnull": False,
+        "state__in": states or None,
+        "price__lte": given.max_price,
+        "gross_yield__gte": given.min_yield,
+        f"growth_{given.growth_years}__gte": given.min_growth,
+    }
+    box = box_around(centre, given.within_km, "place__") if centre else {}
+    rows = summary_rows(given.dwelling, **{name: value for name, value in filters.items() if value is not None}, **box)
+    if not centre:
+        return rows
+    for row in rows:
+        row["km"] = km_between(centre, (row["latitude"], row["longitude"]))
+    return [row for row in rows if row["km"] <= given.within_km]
+
+
+def _where(given: RankingInput, city: Place | None, states: Sequence[str]) -> str:
+    words = [f"within {given.within_km:g} km of {city.name}"] if city else [f"in {' or '.join(states)}"] * bool(states)
+    limits = [f"a median up to {money(given.max_price)}"] * (given.max_price is not None)
+    limits += [f"a yield of at least {percent(given.min_yield)}"] * (given.min_yield is not None)
+    limits += [f"past growth of at least {percent(given.min_growth, 1)} a year"] * (given.min_growth is not None)
+    return " ".join([f"{given.dwelling}s", *words, *[f"with {' and '.join(limits)}"] * bool(limits)])
+
+
+def _summary(given: RankingInput, where: str, sort: str, rows: list[SuburbRow], count: int, sources: list[str]) -> str:
+    lines = [
+        f"{at}. **{row.label}**: {f'fit {row.fit.score} of 100, ' if row.fit and row.fit.score is not None else ''}"
+        f"{row.figures_in_words()}{f' (figures for {str(row.price_area).lower()})' if row.shared_with else ''}."
+        for at, row in enumerate(rows[:10], 1)
+    ]
+    dates = []
+    for name, periods in (("Prices", {r.price_period for r in rows}), ("Rents", {r.rent_period for r in rows})):
+        if known := sorted(filter(None, periods), key=last_day):
+            dates.append(f"{name}: {', '.join(map(in_words, known))}.")
+    return (
+        f"**{rows[0].label}** ranks first by {_ORDERS[sort]}, of {count:,} suburb{'s' * (count != 1)} for {where}.\n\n"
+        + "\n".join(lines)
+        + f"\n\n{' '.join(dates)} Medians of fewer than 10 sales or bonds are left out. Sources: {'; '.join(sources)}."
+    )
+
+
+def _why_none(given: RankingInput, where: str, states: Sequence[str]) -> str:
+    held = SuburbSummary.objects.filter(dwelling=given.dwelling, price__isnull=False)
+    held = held.filter(state__in=states) if states else held
+    if held.filter(gross_yield__isnull=False).exists() or (given.sort == "price" and held.exists()):
+        return f"No suburb with sound figures fits: {where}. Try a higher price, a wider area or a lower yield."
+    reasons = [reason for state in states for reason in why_missing(state)]
+    lacking = "rents to match the prices" if held.exists() else f"suburb prices for {given.dwelling}s"
+    return " ".join(
+        [f"I cannot rank {where}: I hold no {lacking} there.", *(reasons or ["See the [Data page](/data)."])]
+    )
+
+
+def suburbs_in(
+    south: float, north: float, west: float, east: float, dwelling: str = "house", limit: int = 1500
+) -> list[dict[str, Any]]:
+    """The most populous suburbs with a sound price in a map's bounds, to colour by yield or past growth."""
+    box = {"place__latitude__range": (south, north), "place__longitude__range": (west, east)}
+    rows = sorted(summary_rows(dwelling, price__isnull=False, **box), key=lambda row: -(row["population"] or 0))
+    return [
+        {name: row[name] for name in ("suburb", "state", "latitude", "longitude", "gross_yield", "price_period")}
+        | {
+            "id": row["place_id"],
+            "url": url_of(row["place_id"]),
+            "median_price": row["price"],
+            "median_rent": row["rent"],
+        }
+        | dict(zip(("growth", "growth_years"), past_growth(row), strict=True))
+        for row in rows[:limit]
+    ]
