@@ -51,7 +51,7 @@ RECIPES: dict[str, tuple[list[tuple[Measure, int]], list[str]]] = {
 class FitPart(Part):
     name: str
     weight: int = Field(description="Out of 100.")
-    score: int | None = Field(description="Out of 100. Where it is missing, it counts as 50.")
+    score: int | None = Field(description="Out of 100. A missing part earns nothing, so gaps never lift a suburb.")
     basis: str
 
 
@@ -73,7 +73,7 @@ def fit_score(strategy: str, row: Summary) -> int | None:
     scores = [(_score(measure, row), weight) for measure, weight in RECIPES[strategy][0]]
     if sum(weight for score, weight in scores if score is None) > 50:
         return None
-    return round(sum((50 if score is None else score) * weight for score, weight in scores) / 100)
+    return round(sum((score or 0) * weight for score, weight in scores) / 100)
 
 
 def fit_of(strategy: str, row: Summary) -> Fit:

@@ -106,11 +106,11 @@ def _line(name: str, figures: DwellingFigures) -> str:
         sentences.append(f"Median rent {dollars(rent)} a week {_provenance(rent, 'bonds')}.")
     if gross := figures.gross_yield:
         sentences.append(f"Gross yield {percent(gross.value)}. {gross.note or ''}".strip())
-    if sound := [growth for growth in figures.growth if not growth.thin]:
+    if sound := [growth for growth in figures.growth if not growth.thin and growth.level != "region"]:
         spans = [
             f"{percent(g.value, 1)} over {g.years} year{'s' * (g.years > 1)} to {in_words(g.period)}" for g in sound
         ]
-        sentences.append(f"Past {'regional ' * (sound[0].level == 'region')}price growth a year: {'; '.join(spans)}.")
+        sentences.append(f"Past price growth a year: {'; '.join(spans)}.")
     return f"- **{name}.** {' '.join(sentences)}" if sentences else ""
 
 
