@@ -21,14 +21,14 @@ if (ENV_FILE := Path(env.str("PROPURE_ENV_FILE", ".env"))).is_file():
     env.read_env(ENV_FILE)
 
 PROPURE_HOME: Path = open_home()
-PROPURE_URL: str = env.str("PROPURE_URL", "").rstrip("/")
+PROPURE_URL: str = env.str("PROPURE_URL", "").strip().rstrip("/").lower()
 PROPURE_TILE_URL: str = env.str("PROPURE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 PROPURE_FETCH_MIRROR: str = env.str("PROPURE_FETCH_MIRROR", "").rstrip("/")
 SECRET_KEY: str = env.str("PROPURE_SECRET_KEY", "") or stored_secret(PROPURE_HOME)
 DEBUG: bool = env.bool("PROPURE_DEBUG", False)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PROPURE_URL).hostname])]
-if PROPURE_URL and not (urlsplit(PROPURE_URL).scheme in ("http", "https") and urlsplit(PROPURE_URL).hostname):
-    raise ImproperlyConfigured(f"PROPURE_URL must be an address like https://propure.example.com, not {PROPURE_URL}.")
+if PROPURE_URL and not re.fullmatch(r"https?://[^/?#@*\s]+", PROPURE_URL):
+    raise ImproperlyConfigured(f"PROPURE_URL must be like https://example.com, with no path, not {PROPURE_URL}.")
 
 
 def whole_number(name: str, default: int) -> int:
@@ -211,7 +211,7 @@ CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after", "x-vercel-ai-data-s
 # Headers
 
 if PROPURE_URL:
-    CSRF_TRUSTED_ORIGINS = [f"{urlsplit(PROPURE_URL).scheme}://{urlsplit(PROPURE_URL).netloc.lower()}"]
+    CSRF_TRUSTED_ORIGINS = [PROPURE_URL]
 if urlsplit(PROPURE_URL).scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True

@@ -1,11 +1,17 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from propure import api_docs, error_pages
 from propure.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
     path("admin/", admin.site.urls),
+    path("api/docs", api_docs.docs, name="api-docs"),
+    path("api/v1/schema", api_docs.SchemaView.as_view()),
+    path("api/", include("chat.api.urls")),
+    path("api/v1/", include("agents.api.urls")),
+    path("api/v1/", include("strategies.api.urls")),
     path("", include("propure.accounts.urls")),
     path("", include("chat.urls")),
     path("", include("strategies.urls")),
@@ -14,3 +20,7 @@ urlpatterns = [
     path("", include("properties.market.urls")),
     path("", include("properties.listings.urls")),
 ]
+
+handler400 = error_pages.bad_request
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error
