@@ -15,7 +15,7 @@ from properties.states import STATE_NAMES, State, StateCode
 from strategies.finance.buying import mortgage_insurance
 from strategies.finance.calculation import Calculation, Notes, rate_text
 from strategies.finance.duty import transfer_duty
-from strategies.finance.fields import InterestRate, LoanYears, advanced
+from strategies.finance.fields import InterestOnlyYears, InterestRate, LoanYears, advanced
 from strategies.finance.income_tax import note_tax_rules, total_tax
 from strategies.finance.loans import monthly_repayment, repayment_factor
 from strategies.finance.rulebook import DEFAULTS, ZERO, Rule, cents, rule
@@ -43,6 +43,7 @@ class BorrowingInput(Input):
     cash_buffer: Amount = advanced(ZERO, "Savings to keep aside")
     buying_costs: Amount = advanced(DEFAULTS["buying_costs"], "Other buying costs")
     loan_years: LoanYears = advanced(30, "Loan term in years")
+    interest_only_years: InterestOnlyYears = advanced(0, "Interest-only years")
 
 
 class BorrowingPower(Calculation):
@@ -59,7 +60,7 @@ class BorrowingPower(Calculation):
     duty: Money
     lmi: Money
     cash_needed: Money
-    monthly_repayment: Money
+    monthly_repayment: Money = Field(description="Of principal and interest.")
     assessment_rate: Percent
     monthly_surplus: Money | None = Field(description="What a lender would count as free for the new loan.")
     debt_to_income: Number | None
@@ -147,8 +148,12 @@ def calculate_borrowing_power(given: BorrowingInput, today: date) -> BorrowingPo
     notes, purchase = Notes(), _Purchase(given, today)
     notes.defaults(given, "deposit_percent", "buying_costs", "cash_buffer", "interest_rate", "loan_years")
     notes.check_percent("interest_rate", given.interest_rate)
+    notes.check_percent("deposit_percent", given.deposit_percent)
     lending = notes.rule("lending.serviceability", today)
-    tested_at, months = given.interest_rate + lending["buffer"], given.loan_years * 12
+    if given.interest_only_years >= given.loan_years:
+        raise Problem("interest_only_years: must be shorter than loan_years")
+    # A lender tests principal and interest over the years that remain after interest only.
+    tested_at, months = given.interest_rate + lending["buffer"], (given.loan_years - given.interest_only_years) * 12
 
     by_savings = by_income = max_loan = surplus = stretched = None
     if has_funds:

@@ -12,7 +12,7 @@ from properties.states import State, StateCode
 from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.duty import check_price, flag_off_the_plan, foreign_surcharge, transfer_duty
 from strategies.finance.fields import Day, Dollars, Use, advanced
-from strategies.finance.rulebook import DEFAULTS, ZERO, cents, rule
+from strategies.finance.rulebook import CENT, DEFAULTS, ZERO, cents, rule
 
 
 def mortgage_insurance(
@@ -20,7 +20,8 @@ def mortgage_insurance(
 ) -> Decimal | None:
     """The premium with its duty, or None where the LVR is above anything that insurers quote for."""
     card = rule("lending.mortgage_insurance", on)
-    lvr = (loan / value * 100).to_integral_value(ROUND_CEILING)
+    # Less a cent, so that a loan rounded up to whole cents does not tip into the next band.
+    lvr = ((loan - CENT) / value * 100).to_integral_value(ROUND_CEILING)
     if lvr <= card["free_to_lvr"]:
         return ZERO
     if (rates := card.figures["premiums"].get(str(int(lvr)))) is None:

@@ -14,7 +14,7 @@ from strategies.finance.fields import Day, Dollars, OwnerKind, Use, advanced
 from strategies.finance.gains import DISCOUNT, INDEXATION, REFORM_DAY, Gain, Method, Sale
 from strategies.finance.income_tax import note_gearing_rules, note_tax_rules
 from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents
-from strategies.finance.years import days_between, financial_year, in_words, year_name, years_later
+from strategies.finance.years import days_between, financial_year, in_words, year_name
 
 
 class ImprovementInput(Input):
@@ -136,7 +136,7 @@ def _flag(given: CgtInput, gain: Gain, notes: Notes) -> None:
     if given.quarantined_losses and (given.use == "commercial" or given.sale_date < REFORM_DAY):
         notes.warn("Quarantined losses reduce only residential gains made from 1 July 2027, so none were used.")
     if given.owner != "company" and not gains.held_twelve_months(given.purchase_date, given.sale_date):
-        first = years_later(given.purchase_date, 1) + timedelta(days=1)
+        first = gains.first_qualifying_sale(given.purchase_date)
         notes.warn(f"It was not held for 12 months. The first sale date that qualifies is {in_words(first)}.")
 
 

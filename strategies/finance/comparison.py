@@ -92,7 +92,7 @@ def _profit_parts(price: Decimal, roi: Roi) -> dict[str, Decimal]:
         "Duty and buying costs": price - roi.cash_needed - roi.loan,
         "Price growth": roi.sale.price - price,
         "Selling costs": -roi.sale.selling_costs,
-        "Tax on income and the gain": roi.total_tax_saving - roi.sale.tax,
+        "Income tax and CGT": roi.total_tax_saving - roi.sale.tax,
     }
 
 

@@ -14,11 +14,11 @@ from strategies.finance.income_tax import is_affected
 from strategies.finance.land_tax import land_tax
 from strategies.finance.loans import LoanInput
 from strategies.finance.owners import Owner, OwnerInput, read_owners
-from strategies.finance.rulebook import DEFAULTS, ZERO, cents
+from strategies.finance.rulebook import DEFAULTS, ZERO, cents, rule
 
 SETTLEMENT_DAYS = 30
 INTEREST_ONLY_YEARS = 5
-SMSF_BORROWING_ENDED = date(2026, 8, 10)  # Superannuation Industry (Supervision) Act 1993 s 67A(2)
+SMSF_BORROWING_ENDED = rule("ventures.smsf_borrowing").starts
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,15 @@ class Deal:
         return sum((loan.offset_balance for loan in self.loans), ZERO)
 
     @property
+    def new_plant(self) -> Decimal:
+        """Plant that is new in an established property was bought by the owner, on top of the price."""
+        given = self.given
+        return sum((item.cost for item in given.plant if item.second_hand is False and not given.new_dwelling), ZERO)
+
+    @property
     def cost_base(self) -> Decimal:
-        return self.given.purchase_price + (self.duty or ZERO) + self.surcharge + self.given.buying_costs
+        given = self.given
+        return given.purchase_price + (self.duty or ZERO) + self.surcharge + given.buying_costs + self.new_plant
 
     @property
     def borrowing_costs(self) -> Decimal:
@@ -75,7 +82,7 @@ class Deal:
     def land_tax(self, on: date, growth: Decimal | int = 1, notes: Notes | None = None) -> Decimal:
         """What this property adds to the owners' bills for a year. `annual_expenses` already includes it."""
         given, state = self.given, self.given.state
-        if state is None or given.annual_expenses is not None:
+        if state is None or given.annual_expenses is not None or (given.land_value is None and state != "ACT"):
             return ZERO
 
         def bill(owner: Owner, values: list[Decimal]) -> Decimal:
@@ -181,6 +188,8 @@ def _fixed_costs(given: DealInput, notes: Notes) -> dict[str, Decimal]:
 
 
 def _check_units(given: DealInput, notes: Notes) -> None:
+    if given.interest_only_years and not given.interest_only and "interest_only" in given.model_fields_set:
+        notes.warn("interest_only is off, but interest_only_years was given, and was used.")
     check_price("purchase_price", given.purchase_price, notes)
     notes.check_percent("management_percent", given.management_percent)
     gross = given.weekly_rent * 52 / given.purchase_price * 100
@@ -225,6 +234,8 @@ def read_deal(given: DealInput, today: date, notes: Notes) -> Deal:
     letting = given.letting_weeks if given.annual_expenses is None else ZERO
     costs = _fixed_costs(given, notes)
     deal = Deal(given, contract, settlement, owners, loans, secured, duty, surcharge, lmi, costs, letting)
+    if deal.new_plant:
+        notes.assume(None, "New plant, bought at settlement on top of the price", deal.new_plant, "money")
     if deal.cash_needed < 0:
         if -deal.cash_needed > price / 10:
             raise Problem(f"loans: they come to {money(-deal.cash_needed)} more than the purchase and its costs")

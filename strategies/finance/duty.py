@@ -26,6 +26,8 @@ def transfer_duty(
             "Victorian commercial property pays duty only on its first sale since 1 July 2024, then a yearly tax on "
             "site value from ten years after that sale. A regional concession may halve the duty. Full duty is shown."
         )
+    if notes and state == "SA" and use == "commercial":
+        notes.warn("SA's exemption leaves out farmland, and vacant land zoned for a dwelling.")
     return cents(max(duty, Decimal(scale.figures.get("minimum", 0))))
 
 

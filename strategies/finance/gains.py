@@ -1,7 +1,7 @@
 """Capital gains, before and after the reform of 1 July 2027. Every date is a contract date."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import ROUND_DOWN, Decimal
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from properties.errors import Problem
 from strategies.finance.fields import OwnerKind
 from strategies.finance.income_tax import bracket_tax, total_tax
 from strategies.finance.rulebook import ONE, ZERO, cents, rule
-from strategies.finance.years import financial_year, years_later
+from strategies.finance.years import financial_year
 
 DISCOUNT = rule("investment.discount")
 INDEXATION = rule("investment.indexation")
@@ -17,9 +17,14 @@ REFORM_DAY = INDEXATION.starts
 Method = Literal["discount", "split", "indexed", "no_discount", "exempt"]
 
 
+def first_qualifying_sale(bought: date) -> date:
+    """Twelve clear months must pass: neither contract day counts."""
+    start = bought + timedelta(days=1)
+    return date(start.year + 1, start.month, 1) + timedelta(days=start.day - 1)
+
+
 def held_twelve_months(bought: date, sold: date) -> bool:
-    """Neither contract day counts."""
-    return sold > years_later(bought, 1)
+    return sold >= first_qualifying_sale(bought)
 
 
 def index_factor(inflation_percent: Decimal, incurred: date, sold: date) -> Decimal:

@@ -182,8 +182,7 @@ def _note_outlook(given: RoiInput, deal: Deal, outcome: Outcome, notes: Notes) -
         notes.check_percent(name, getattr(given, name), Decimal("0.2"))
     first, last = outcome.years[0].period, outcome.years[-1].period
     note_tax_assumptions(deal, [first.year, last.year], notes)
-    if given.land_value or given.state == "ACT":
-        deal.land_tax(last.first, notes=notes)
+    deal.land_tax(last.first, notes=notes)
     notes.cite(DISCOUNT)
     methods = {each.gain.method for each in outcome.gains}
     if methods & {"split", "indexed"}:

@@ -57,6 +57,7 @@ class Factor(Part):
 
 class Stress(Part):
     name: str
+    short_name: str
     cash_flow: Money = Field(description="A year's, before tax.")
     weekly_cash_flow: Money
     change: Money
@@ -109,24 +110,26 @@ def _stresses(given: RiskInput, deal: Deal, buffer: Decimal | None) -> list[Stre
     """Today's figures first, the rate rise second, and everything at once last."""
     empty: dict[str, Any] = {"vacancy_weeks": min(Decimal(52), given.vacancy_weeks + given.extra_vacancy_weeks)}
     cheaper: dict[str, Any] = {"weekly_rent": given.weekly_rent * (1 - given.rent_fall_percent / 100)}
-    flows = {
-        "As it stands": _cash_flow(deal),
-        f"Rates up {rate_text(given.rate_rise)}": _cash_flow(deal, given.rate_rise),
-        f"{float(given.extra_vacancy_weeks):g} more weeks vacant": _cash_flow(deal, **empty),
-        f"Rent down {rate_text(given.rent_fall_percent)}": _cash_flow(deal, **cheaper),
-    }
+    now = _cash_flow(deal)
+    flows = [
+        ("Now", "As it stands", now),
+        ("Rates", f"Rates up {rate_text(given.rate_rise)}", _cash_flow(deal, given.rate_rise)),
+        ("Empty", f"{float(given.extra_vacancy_weeks):g} more weeks vacant", _cash_flow(deal, **empty)),
+        ("Rent", f"Rent down {rate_text(given.rent_fall_percent)}", _cash_flow(deal, **cheaper)),
+    ]
     if any(0 < loan.interest_only_years < loan.years for loan in deal.loans):
-        flows["Interest only ends"] = _cash_flow(deal, stepped_up=True)
-    flows["All at once"] = _cash_flow(deal, given.rate_rise, True, **empty, **cheaper)
+        flows.append(("P&I", "Interest only ends", _cash_flow(deal, stepped_up=True)))
+    flows.append(("All", "All at once", _cash_flow(deal, given.rate_rise, True, **empty, **cheaper)))
     return [
         Stress(
             name=name,
+            short_name=short_name,
             cash_flow=flow,
             weekly_cash_flow=cents(flow / 52),
-            change=flow - flows["As it stands"],
+            change=flow - now,
             buffer_months=rounded(buffer * 12 / -flow, 1) if buffer is not None and flow < 0 else None,
         )
-        for name, flow in flows.items()
+        for short_name, name, flow in flows
     ]
 
 

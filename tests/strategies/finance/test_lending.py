@@ -1,0 +1,115 @@
+import pytest
+
+from properties.errors import Problem
+from tests.support.calculators import figures, warns
+
+FIRST_BUYER = {"savings": 110_000, "annual_income": 95_000, "state": "QLD"}
+HER_COSTS = {"monthly_housing_cost": 2_600, "monthly_living_costs": 2_200, "weekly_rent": 400}
+
+
+def test_a_loan_at_no_interest_is_repaid_in_equal_parts():
+    assert figures("calculate_loan", amount=480_000, interest_rate=0, years=30)["monthly_repayment"] == 1_333.33
+
+
+def test_the_last_payment_clears_the_loan_exactly():
+    months = figures("calculate_loan", amount=500_000, interest_rate=6, years=30)["schedule"]
+    assert [month["repayment"] for month in months] == [2_997.75] * 359 + [3_000.44]
+    assert months[-1]["balance"] == 0
+
+
+def test_after_interest_only_the_loan_is_repaid_over_the_years_that_remain():
+    loan = figures("calculate_loan", amount=600_000, interest_rate=6, years=30, interest_only_years=5)
+    shorter = figures("calculate_loan", amount=600_000, interest_rate=6, years=25)
+    assert (loan["monthly_repayment"], loan["first_year_interest"]) == (3_000, 36_000)
+    assert loan["repayment_after_interest_only"] == shorter["monthly_repayment"] == 3_865.81
+
+
+def test_an_offset_cuts_the_interest_and_the_term_but_not_the_repayment():
+    loan = figures("calculate_loan", amount=500_000, interest_rate=6, years=30, offset_balance=100_000)
+    assert (loan["monthly_repayment"], loan["schedule"][0]["interest"]) == (2_997.75, 2_000)
+    assert loan["months_to_repay"] + loan["months_saved"] == 360 > loan["months_to_repay"]
+    assert loan["total_interest"] + loan["interest_saved"] == pytest.approx(359 * 2_997.75 + 3_000.44 - 500_000)
+
+
+def test_extra_repayments_clear_the_loan_sooner():
+    loan = figures("calculate_loan", amount=120_000, interest_rate=0, years=10, extra_monthly=1_000)
+    assert (loan["monthly_repayment"], loan["months_to_repay"]) == (2_000, 60)
+
+
+@pytest.mark.parametrize(
+    ("state", "price", "deposit", "lmi"),
+    [
+        ("NSW", 500_000, 100_000, 0),
+        ("NSW", 500_000, 99_000, 401_000 * 0.00568),
+        ("NSW", 500_000, 50_000, 450_000 * 0.01873),
+        ("SA", 500_000, 50_000, 450_000 * 0.01873 * 1.11),
+        ("ACT", 2_000_000, 100_000, 1_900_000 * 0.04603),
+    ],
+)
+def test_mortgage_insurance_follows_the_card_with_the_states_duty(state, price, deposit, lmi):
+    result = figures("calculate_buying_costs", state=state, purchase_price=price, deposit=deposit)
+    assert result["lmi"] == pytest.approx(lmi, abs=0.01)
+    assert warns(result, "loans over $1,000,000") == (price == 2_000_000)
+
+
+def test_a_price_in_odd_cents_does_not_tip_a_full_deposit_into_insurance():
+    assert figures("calculate_buying_costs", state="NSW", purchase_price=500_000.01)["lmi"] == 0
+
+
+def test_insurance_is_paid_in_cash_or_added_to_the_loan():
+    given = {"state": "NSW", "purchase_price": 500_000, "deposit_percent": 10, "savings": 75_000}
+    paid, added = (figures("calculate_buying_costs", **given, lmi_added_to_loan=each) for each in (False, True))
+    assert paid["cash_needed"] == 50_000 + 16_687 + 3_000 + 8_428.5
+    assert "$3,116 short" in paid["summary"]
+    assert (added["loan"], added["savings_left"]) == (458_428.5, 5_313)
+
+
+def test_a_deposit_under_five_per_cent_is_declined_without_a_quote():
+    given = {"state": "NSW", "purchase_price": 500_000, "deposit_percent": 3}
+    with pytest.raises(Problem, match="^deposit_percent"):
+        figures("calculate_buying_costs", **given)
+    assert figures("calculate_buying_costs", **given, lmi=25_000)["lmi"] == 25_000
+
+
+def test_savings_alone_give_a_provisional_price():
+    power = figures("calculate_borrowing_power", savings=110_000, state="QLD")
+    assert (power["max_price"], power["limited_by"], power["max_loan"]) == (462_000, "savings", None)
+    assert power["provisional"] and power["missing"][0] == "annual_income"
+    assert figures("calculate_buying_costs", state="QLD", purchase_price=463_000)["cash_needed"] > 110_000
+
+
+def test_with_no_state_the_price_is_affordable_in_all_of_them():
+    price = figures("calculate_borrowing_power", savings=110_000)["max_price"]
+    for state in ("NSW", "VIC", "QLD", "WA", "SA", "TAS", "ACT", "NT"):
+        assert figures("calculate_buying_costs", state=state, purchase_price=price)["cash_needed"] <= 110_000
+
+
+def test_income_is_tested_three_points_above_the_rate():
+    """APRA APS 220."""
+    power = figures("calculate_borrowing_power", **FIRST_BUYER, **HER_COSTS)
+    assert (power["max_price"], power["limited_by"], power["provisional"]) == (400_000, "income", False)
+    tested = figures("calculate_loan", amount=power["max_loan"], interest_rate=9.9, years=30)
+    assert tested["monthly_repayment"] == pytest.approx(power["monthly_surplus"], abs=0.02)
+    assert power["max_price"] < power["max_price_with_larger_deposit"] < power["max_price_by_savings"]
+
+
+@pytest.mark.parametrize(
+    "burden", [{"existing_debt": 100_000}, {"credit_card_limits": 10_000}, {"interest_only_years": 5}]
+)
+def test_other_debts_and_interest_only_lower_the_loan(burden):
+    assert figures("calculate_borrowing_power", **FIRST_BUYER, **HER_COSTS, **burden)["max_loan"] < 315_000
+
+
+def test_equity_that_pays_the_deposit_must_be_serviced_too():
+    power = figures("calculate_borrowing_power", **FIRST_BUYER | {"savings": 0}, **HER_COSTS, usable_equity=200_000)
+    assert power["max_price"] < power["loan"] <= power["max_loan"]
+
+
+def test_debt_of_six_times_income_is_warned_of():
+    power = figures("calculate_borrowing_power", annual_income=200_000, interest_rate=2, state="QLD")
+    assert power["debt_to_income"] >= 6 and warns(power, "6 times or more")
+
+
+def test_costs_beyond_income_allow_no_purchase():
+    power = figures("calculate_borrowing_power", **FIRST_BUYER, monthly_housing_cost=9_000)
+    assert (power["max_price"], power["loan"], power["limited_by"]) == (0, 0, "income")
