@@ -1,12 +1,36 @@
 """The user's own listings, and the map."""
 
 from agents.tools.registry import Caller, tool
-from properties.listings import pasted
+from properties.listings import answers, editing, filters, pasted, search
+from strategies.strategy.searching import brief_for
 
 RESEARCHERS = ("researcher", "market_analyst")
 
 
-@tool("Read a listing", agents=RESEARCHERS, outside=True)
+@tool("Read a listing", agents=RESEARCHERS, card="parsed_listing", outside=True)
 def parse_listing(arguments: pasted.PastedText, caller: Caller) -> pasted.ParsedListing:
     """Read the price, rent, rooms and place from a pasted listing, and give its gross yield. Saves nothing."""
     return pasted.parse_listing(arguments.text)
+
+
+def _approve_saving(arguments: editing.ListingToSave, caller: Caller) -> str | None:
+    return editing.approval_to_save(caller.user, arguments, caller.in_plan)
+
+
+@tool("Save a listing", agents=RESEARCHERS, card="saved_listing", writes=True, approval=_approve_saving)
+def save_listing(arguments: editing.ListingToSave, caller: Caller) -> editing.SavedListing:
+    """Save a listing from its pasted text or its details, or update the one at that address. Needs a suburb."""
+    return editing.save(caller.user, arguments)
+
+
+@tool("Search listings", agents=("orchestrator", *RESEARCHERS), card="listings", outside=True)
+def search_properties(arguments: search.Search, caller: Caller) -> search.Matches:
+    """Search the user's listings, cheapest first."""
+    brief = brief_for(caller.client, arguments, in_conversation=caller.conversation_id is not None)
+    return answers.search_properties(caller.user, arguments, brief)
+
+
+@tool("Update the map", agents=("orchestrator", *RESEARCHERS), card="map_state", writes=True)
+def update_ui_filters(arguments: filters.MapChange, caller: Caller) -> filters.MapState:
+    """Move the user's map, set its filters or highlight suburbs. What is left out stays."""
+    return filters.change_map(caller.user, caller.client.id, arguments)

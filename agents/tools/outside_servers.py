@@ -18,6 +18,7 @@ def _offer(name: ServerName, title: str, holds: str) -> None:
             OutsideAnswer,
             call,
             agents=("researcher", "market_analyst"),
+            card="outside_answer",
             outside=True,
             approval=lambda arguments, caller: approval_needed(name, arguments),
             available=lambda: is_configured(name),

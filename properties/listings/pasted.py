@@ -9,7 +9,7 @@ from pydantic import Field
 from properties.amounts import Quoted, could_be_price, find_amounts
 from properties.formats import money, percent
 from properties.listings.addresses import STREET_TYPE
-from properties.listings.models import gross_yield
+from properties.listings.models import asking_price, gross_yield
 from properties.listings.records import Record, TypeName, lenient_record, read_type, square_metres
 from properties.market.places.mentions import spot_places
 from properties.market.places.names import proper_name
@@ -58,6 +58,7 @@ class PastedText(Input):
 class ParsedListing(Result):
     price_low: Money | None
     price_high: Money | None
+    price_text: str | None
     weekly_rent: Money | None
     gross_yield: Percent | None
     address: str | None
@@ -123,7 +124,7 @@ def _amounts(text: str) -> dict[str, Any]:
                 prices.append((purpose != "price", not amount.dollar_sign, amount.low < 100_000, amount.start, amount))
     if prices:
         price = min(prices)[-1]
-        values |= {"price_low": price.low, "price_high": price.high}
+        values |= {"price_low": price.low, "price_high": price.high, "price_text": asking_price(price.low, price.high)}
     return values | ({"weekly_rent": min(rents, key=lambda each: each[0])[1]} if rents else {})
 
 

@@ -44,6 +44,8 @@ def _cut(length: int) -> BeforeValidator:
 Kind = Annotated[TypeName, BeforeValidator(_as_type)]
 Rooms = Annotated[int, Field(ge=0, le=99)]
 Area = Annotated[float, Field(gt=0, le=1e11)]
+Year = Annotated[int, Field(ge=1788, le=2100)]
+Rent = Annotated[Money, Field(ge=1, le=1_000_000)]
 AskingPrice = Annotated[Money, Field(ge=1000, le=LARGEST_AMOUNT)]
 
 
@@ -68,7 +70,7 @@ class Record(Input):
     price_high: AskingPrice | None = None
     # Not None whenever the source spoke of price, so "Auction" replaces an earlier figure.
     price_text: Annotated[str, _cut(200)] | None = None
-    weekly_rent: Annotated[Money, Field(ge=1, le=1_000_000)] | None = None
+    weekly_rent: Rent | None = None
 
     property_type: Kind | None = None
     bedrooms: Rooms | None = None
@@ -76,7 +78,7 @@ class Record(Input):
     car_spaces: Rooms | None = None
     land_area: Area | None = None
     building_area: Area | None = None
-    year_built: int | None = Field(None, ge=1788, le=2100)
+    year_built: Year | None = None
     new_dwelling: bool | None = None
     land_value: Amount | None = None
     annual_strata: Amount | None = None

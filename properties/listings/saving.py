@@ -75,6 +75,8 @@ class Batch:
     def merge(self, record: Record, key: str) -> Listing:
         day = min(max(filter(None, [record.date, record.sold_on]), default=self.today), self.today)
         by_id = self.by_id.get(record.external_id) if record.external_id else None
+        if by_id and not record.address and not record.address_hidden:
+            key = ""
         listing = self.listings.get(key) or by_id
         if not listing:
             if not key:

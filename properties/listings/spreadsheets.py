@@ -22,15 +22,16 @@ _SPELLINGS = {
     "state": "state, state/territory, state code",
     "postcode": "postcode, postal code, pcode, zip, zip code, pc",
     "price": "price, asking price, price guide, list price, listing price, listed price, advertised price, "
-    "display price, asking, guide, price range, price aud, purchase price, sale price, price from, price low, min price",
+    "display price, asking, guide, price range, price aud, purchase price, sale price, price from, "
+    "price low, min price",
     "price_high": "price to, price high, max price",
     "sold_price": "sold price, sold for, price sold",
     "sold_on": "sold date, date sold, sale date, date of sale, sold on, contract date",
     "date": "date, as of, as at, updated, last updated",
     "method": "method, result, auction result",
     "status": "status, listing status, listing type",
-    "weekly_rent": "weekly rent, rent per week, rent pw, rent/week, rent weekly, rent, rental appraisal, rent appraisal, "
-    "rental estimate, rent estimate, estimated rent, est rent, expected rent, current rent, rental",
+    "weekly_rent": "weekly rent, rent per week, rent pw, rent/week, rent weekly, rent, rental appraisal, "
+    "rent appraisal, rental estimate, rent estimate, estimated rent, est rent, expected rent, current rent, rental",
     "monthly_rent": "monthly rent, rent per month, rent pcm, rent pm",
     "annual_rent": "annual rent, rent per year, rent pa",
     "property_type": "property type, type, dwelling type, category, dwelling",

@@ -1,3 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from properties.listings import map_views, views
+
+urlpatterns = [
+    path("listings", views.index),
+    path("listings/new", views.add),
+    path("listings/upload", views.upload),
+    path("listings/examples", views.change_examples),
+    path("listings/<int:listing_id>", views.detail),
+    path("listings/<int:listing_id>/edit", views.edit),
+    path("listings/<int:listing_id>/delete", views.delete),
+    path("listings/<int:listing_id>/pin", map_views.pin),
+    path("listings/<int:listing_id>/comparables/<int:comparable_id>/delete", views.delete_comparable),
+    path("map", map_views.page),
+    path("panel/map", map_views.panel),
+    path("map/filters", map_views.filters),
+    path("map/listings", map_views.listings),
+    path("map/suburbs", map_views.suburbs),
+    path("map/domain", map_views.live),
+]

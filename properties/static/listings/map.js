@@ -1,0 +1,205 @@
+// The map of listings and suburbs. The server clusters and shades; this draws, and reports what the user sets by hand.
+
+(() => {
+  const AUSTRALIA = { south: -43.7, north: -10.5, west: 113, east: 154 };
+  const SETTLE_MS = 150;
+  const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
+
+  const element = (tag, properties = {}, ...children) => {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  };
+  const within = (value, limit) => Math.max(-limit, Math.min(limit, value)).toFixed(5);
+
+  class MapPanel {
+    constructor(root) {
+      this.root = root;
+      this.form = root.querySelector("form");
+      this.requests = {};
+      this.towns = [];
+      this.stored = `/map/filters?client=${root.dataset.client}`;
+      const canvas = root.querySelector(".map");
+      this.map = L.map(canvas, { minZoom: 3, maxZoom: 18, zoomSnap: 0.5, trackResize: false, maxBounds: [[-65, 70], [15, 180]] });
+      this.map.attributionControl.setPrefix(false).addAttribution("Places: GeoNames");
+      this.layers = Object.fromEntries(["towns", "suburbs", "highlights", "marks"].map((name) => [name, L.layerGroup().addTo(this.map)]));
+      this.addTiles(root.dataset.tiles);
+
+      this.map.on("moveend", () => this.changed(!this.steering));
+      this.form.addEventListener("change", () => this.changed(true));
+      this.form.addEventListener("submit", (event) => event.preventDefault());
+      root.querySelector("[data-clear]").addEventListener("click", () => this.clear());
+      root.querySelector("[data-search-live]")?.addEventListener("click", () => this.searchLive());
+      new ResizeObserver(() => this.fit()).observe(canvas);
+      this.follow();
+    }
+
+    // Towns stand in for tiles until one has loaded.
+    addTiles(url) {
+      if (!url) return;
+      const tiles = L.tileLayer(url, { attribution: url.includes("openstreetmap") ? OSM_CREDIT : "" }).addTo(this.map);
+      tiles.once("tileload", () => {
+        this.tiled = true;
+        this.layers.towns.clearLayers();
+      });
+    }
+
+    // Gives nothing if the request failed, or a later one of its kind has replaced it.
+    async ask(kind, url, options = {}) {
+      this.requests[kind]?.abort();
+      const { signal } = (this.requests[kind] = new AbortController());
+      try {
+        const response = await fetch(url, { signal, ...options });
+        if (response.redirected) return this.complain("You have been signed out. Reload the page to sign in again.");
+        if (!response.ok) return this.complain(response.status === 400 ? await response.text() : "The map could not be loaded. Move it to try again.");
+        return await (response.headers.get("Content-Type").includes("json") ? response.json() : response.text());
+      } catch {
+        if (!signal.aborted) this.complain("Propure cannot be reached. Move the map to try again.");
+      }
+    }
+
+    complain(text) {
+      Object.assign(this.root.querySelector("[data-problem]"), { textContent: text, hidden: !text });
+    }
+
+    async follow() {
+      const view = await this.ask("follow", this.stored);
+      if (!view && this.wanted) return;
+      this.byHand = false;
+      this.fill(view ?? {});
+      this.wanted = view?.south === undefined ? AUSTRALIA : view;
+      this.fit();
+    }
+
+    fill(view) {
+      for (const field of this.form.elements) {
+        const value = view[field.name] ?? field.dataset.default ?? "";
+        field.value = field.name.endsWith("price") ? value.toLocaleString("en-AU") : value;
+      }
+      this.layers.highlights.clearLayers();
+      for (const { name, at } of view.highlight ?? []) {
+        L.circleMarker(at, { radius: 14, className: "highlight", interactive: false })
+          .bindTooltip(element("span", {}, name), { permanent: true, direction: "auto", offset: [14, 0] })
+          .addTo(this.layers.highlights);
+      }
+    }
+
+    // A map in a hidden tab has no size, so it goes where it was sent once it is shown.
+    fit() {
+      if (!this.wanted || !this.map.getContainer().clientWidth) return;
+      const { south, north, west, east } = this.wanted;
+      this.steering = true;
+      this.map.invalidateSize({ animate: false });
+      this.map.fitBounds([[south, west], [north, east]], { animate: false, maxZoom: this.wanted.zoom ?? 15 });
+      this.steering = false;
+      this.placed = true;
+      this.changed(false);
+    }
+
+    view() {
+      const box = this.map.getBounds();
+      const [south, north] = [within(box.getSouth(), 90), within(box.getNorth(), 90)];
+      return { south, north, west: within(box.getWest(), 180), east: within(box.getEast(), 180) };
+    }
+
+    query(extra = {}) {
+      return new URLSearchParams({ ...Object.fromEntries(new FormData(this.form)), ...this.view(), zoom: Math.round(this.map.getZoom()), ...extra });
+    }
+
+    changed(byHand) {
+      if (!this.placed) return;
+      if (byHand) this.wanted = { ...this.view(), zoom: this.map.getZoom() };
+      this.byHand ||= byHand;
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.refresh(), SETTLE_MS);
+    }
+
+    save(extra) {
+      this.byHand = false;
+      const headers = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
+      return this.ask("save", this.stored, { method: "POST", body: this.query(extra), headers });
+    }
+
+    clear() {
+      this.fill({});
+      this.save({ clear: "yes" });
+      this.changed(false);
+    }
+
+    refresh() {
+      this.complain("");
+      if (this.byHand) this.save();
+      this.ask("listings", `/map/listings?${this.query()}`).then((found) => found && this.drawListings(found));
+      this.ask("suburbs", `/map/suburbs?${this.query()}`).then((found) => found && this.drawBackdrop(found));
+    }
+
+    drawListings({ marks, list }) {
+      this.root.querySelector("[data-list]").innerHTML = list;
+      this.layers.marks.clearLayers();
+      for (const { latitude, longitude, count, more, id } of marks) {
+        const at = [latitude, longitude];
+        const label = `${count.toLocaleString("en-AU")}${more ? "+" : ""}`;
+        const size = id ? 18 : 24 + 4 * label.length;
+        const className = id ? "pin" : `cluster ${count >= 100 ? "large" : count >= 10 ? "medium" : ""}`;
+        const icon = L.divIcon({ className, iconSize: [size, size], html: id ? "" : label });
+        const open = () => (id ? this.openListing(id, at) : this.openCluster(label, at));
+        L.marker(at, { icon, title: id ? "A listing" : `${label} listings` })
+          .on("click", open)
+          .on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && open())
+          .addTo(this.layers.marks);
+      }
+    }
+
+    async openListing(id, at) {
+      const line = await this.ask("pin", `/listings/${id}/pin`);
+      if (line) this.map.openPopup(line, at, { minWidth: 200 });
+    }
+
+    openCluster(label, at) {
+      if (this.map.getZoom() < 16) this.map.setView(at, this.map.getZoom() + 2);
+      else this.map.openPopup(`${label} listings share this spot. They are in the list.`, at);
+    }
+
+    drawBackdrop({ suburbs, towns, title, legend }) {
+      const radius = Math.max(3, Math.min(16, (this.map.getZoom() - 6) * 1.7));
+      this.layers.suburbs.clearLayers();
+      this.layers.towns.clearLayers();
+      if (!this.tiled) this.drawTowns(towns);
+      for (const { name, url, at, shade, lines } of suburbs) {
+        const popup = () => element("div", {}, element("a", { href: url }, name), ...lines.map((line) => element("div", {}, line)));
+        L.circleMarker(at, { radius, className: `suburb shade-${shade}` })
+          .on("click", () => this.map.openPopup(popup(), at))
+          .addTo(this.layers.suburbs);
+      }
+      this.layers.highlights.eachLayer((ring) => ring.bringToFront());
+      const swatches = legend.map((words, shade) => element("li", {}, element("span", { className: `swatch shade-${shade}` }), words));
+      this.root.querySelector("[data-legend]").replaceChildren(element("li", {}, title), ...swatches);
+    }
+
+    // The largest come first, and a name is written only where there is room for it.
+    drawTowns(towns) {
+      const taken = [];
+      for (const { name, latitude, longitude } of towns) {
+        const at = [latitude, longitude];
+        const point = this.map.latLngToContainerPoint(at);
+        L.circleMarker(at, { radius: 2, className: "town", interactive: false }).addTo(this.layers.towns);
+        if (taken.some((other) => Math.abs(other.x - point.x) < 110 && Math.abs(other.y - point.y) < 45)) continue;
+        taken.push(point);
+        const icon = L.divIcon({ className: "town-name", iconSize: [140, 16], iconAnchor: [70, -8], html: element("span", {}, name) });
+        L.marker(at, { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }).addTo(this.layers.towns);
+      }
+    }
+
+    async searchLive() {
+      const shelf = this.root.querySelector("[data-live]");
+      shelf.textContent = "Searching Domain…";
+      shelf.innerHTML = (await this.ask("live", `/map/domain?${this.query()}`)) ?? "";
+    }
+  }
+
+  const panels = () => [...document.querySelectorAll("[data-map]")].map((root) => (root.panel ??= new MapPanel(root)));
+  panels();
+  document.addEventListener("htmx:after:settle", panels);
+  document.body.addEventListener("changed:filters", () => panels().forEach((panel) => panel.follow()));
+  document.body.addEventListener("changed:listings", () => panels().forEach((panel) => panel.changed(false)));
+})();
