@@ -27,7 +27,7 @@ _FIGURE = re.compile(
 )
 _NOT_MONEY = re.compile(
     r"""(?<![\d$,.])(?:\+61[\s-]?\(?\d\)?|\(0\d\)|0[2-478])(?:[\s-]?\d){8}(?!\d)  # telephone numbers
-    |(?<![\d$,.])1[389]00[\s-]\d{3}[\s-]?\d{3}(?!\d)
+    |(?<![\d$,.])1[389]00[\s-]?\d{3}[\s-]?\d{3}(?!\d)
     |(?<![\d$,.])\d{1,4}([/.-])\d{1,2}\1\d{2,4}(?![\d,])  # dates
     |\bA[BC]N:?(?:\s?\d){9,11}
     |https?://\S+""",
@@ -93,12 +93,12 @@ def _quoted(text: str) -> Iterator[Quoted]:
     position = 0
     while first := _FIGURE.search(text, position):
         before = text[max(0, first.start() - 20) : first.start()]
-        last, low = first, _value(first)
+        last, low, high = first, _value(first), _value(first)
         period = _PERIOD.match(text, first.end())
         join = _JOIN.match(text, period.end() if period else first.end())
         second = join and (not join["and"] or _BETWEEN.search(before)) and _FIGURE.match(text, join.end())
-        if second and (start := _range_start(first, second)):
-            last, low = second, start
+        if second and (ends := _range(first, second)):
+            last, (low, high) = second, ends
             period = _PERIOD.match(text, last.end()) or period
         position = max(last.end(), period.end() if period else 0)
         signed = bool(first["sign"] or last["sign"])
@@ -106,25 +106,25 @@ def _quoted(text: str) -> Iterator[Quoted]:
             continue
         floor = last is first and (_FLOOR_BEFORE.search(before) or _FLOOR_AFTER.match(text, last.end()))
         named = next((name for name in PER_YEAR if period and period[name]), None)
-        scale = {10**3: "k", 10**6: "m", 10**9: "b"}.get(_scale(last), "")
-        yield Quoted(low, None if floor else _value(last), named, first.start(), position, signed, scale)
+        scale = {10**3: "k", 10**6: "m", 10**9: "b"}.get(max(_scale(first), _scale(last)), "")
+        yield Quoted(low, None if floor else high, named, first.start(), position, signed, scale)
 
 
 def _scale(figure: re.Match[str]) -> int:
     return _SCALES.get((figure["scale"] or " ")[0].lower(), 1)
 
 
-def _value(figure: re.Match[str]) -> Decimal:
-    value = Decimal(re.sub(r"\D", "", figure["whole"]) + (figure["fraction"] or "")) * _scale(figure)
+def _value(figure: re.Match[str], scale: int = 1) -> Decimal:
+    value = Decimal(re.sub(r"\D", "", figure["whole"]) + (figure["fraction"] or "")) * _scale(figure) * scale
     return Decimal(int(value)) if value == int(value) else value
 
 
-def _range_start(first: re.Match[str], second: re.Match[str]) -> Decimal | None:
-    """In "$610-640k" the first figure borrows its scale. Ends too far apart, as in "$650k - 4 bed", are no range."""
-    high = _value(second)
-    scales = [1] if first["scale"] else [1, 10**3, 10**6]
-    low = next((low for scale in scales if high / 3 <= (low := _value(first) * scale) <= high), None)
-    return Decimal(int(low)) if low and low == int(low) else low
+def _range(first: re.Match[str], second: re.Match[str]) -> tuple[Decimal, Decimal] | None:
+    """In "$610-640k" one end borrows the other's scale. Ends far apart, as in "$650k - 4 bed", are no range."""
+    lows = [_value(first, scale) for scale in ([1] if first["scale"] else [1, 10**3, 10**6])]
+    borrows = not second["scale"] and not _OTHER_UNIT.match(second.string, second.end())
+    highs = [_value(second), _value(second, _scale(first) if borrows else 1)]
+    return next(((low, high) for high in highs for low in lows if 0 < high / 3 <= low <= high), None)
 
 
 def could_be_price(amount: Quoted) -> bool:

@@ -1,4 +1,4 @@
-"""The search tool's answer: the user's own listings, Domain's where a key is set, and what to do when there are none."""
+"""The search tool's answer: the user's listings, Domain's where a key is set, and what to do if there are none."""
 
 from dataclasses import dataclass, field
 

@@ -1,9 +1,7 @@
 """Importing a file of listings or past results for one user: all of it, or none."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError
@@ -64,19 +62,11 @@ def import_listings(user: User, document: Document) -> Report:
         return _import(user, document)
 
 
-def _rows(document: Document) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
-    """Each row's name, and its values or why it has none."""
-    rows = reaxml.read(document) if document.kind == "xml" else spreadsheets.read(document)
-    for count, row in enumerate(rows):
-        if count == MOST_ROWS:
-            raise Problem(f"{document.name} has more than {MOST_ROWS:,} rows, which is the limit. Split it.")
-        yield row
-
-
 def _import(user: User, document: Document) -> Report:
     report, batch = Report(document.name), Batch(user, document.name)
     settled = []
-    for where, values in _rows(document):
+    read = reaxml.read if document.kind == "xml" else spreadsheets.read
+    for where, values in read(document, MOST_ROWS):
         report.read += 1
         try:
             if isinstance(values, Problem):

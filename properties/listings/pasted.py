@@ -81,10 +81,11 @@ def read_listing(text: str) -> Record:
     # Blanked, so that Richmond Road is not taken for Richmond, nor Park Terrace for a terrace.
     rest = text[: street.start()] + " " * len(street[0]) + text[street.end() :] if street else text
     values = _amounts(rest) | _rooms(rest) | _areas(rest) | _place(rest, street.end() if street else None)
+    lettered_unit = street and re.match("unit|ap", street[0], re.I)
     built = re.search(r"\b(?:built|circa|constructed)(?: in|:)? (?:c\.? ?)?(\d{4})\b", rest, re.I)
     kind = read_type(re.sub(r"granny flat|open (?:home|house)|first home|air.?con\w* units?", "", rest, flags=re.I))
     values |= {"address": street and street[0], "year_built": built and built[1], "description": text}
-    return lenient_record(values | {"property_type": kind})[0]
+    return lenient_record(values | {"property_type": kind or ("unit" if lettered_unit else None)})[0]
 
 
 def _purpose(text: str, amount: Quoted, since: int) -> str | None:
@@ -107,6 +108,8 @@ def _amounts(text: str) -> dict[str, Any]:
         if not (amount.dollar_sign or amount.period or amount.scale or amount.low >= 10_000):
             continue
         purpose, since = _purpose(text, amount, since), amount.end
+        if purpose in ("annual_strata", "annual_council_rates") and could_be_price(amount) and amount.low > 100_000:
+            purpose = None  # as in "low strata townhouse $590,000"
         if purpose == "land_value" and could_be_price(amount):
             values.setdefault(purpose, amount.low)
         elif purpose in ("annual_strata", "annual_council_rates") and amount.period:

@@ -27,7 +27,8 @@ def recognises(document: Document) -> bool:
     return bool(re.search(rf"<(propertyList|{'|'.join(KINDS)})[\s>]", document.text[:5000]))
 
 
-def read(document: Document) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
+def read(document: Document, limit: int) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
+    """Each record's name, and its values or why it has none."""
     if document.text.count("<") > MOST_ELEMENTS:
         raise Problem(f"{document.name} has more than {MOST_ELEMENTS:,} tags, which is the limit. Split it.")
     try:
@@ -40,6 +41,8 @@ def read(document: Document) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
         element.tag = element.tag.rpartition("}")[2]
     if root.tag != "propertyList" and root.tag not in KINDS:
         raise Problem(f"{document.name} is XML but not REAXML: it begins with <{root.tag[:40]}>, not <propertyList>.")
+    if len(root) > limit:
+        raise Problem(f"{document.name} has more than {limit:,} records, which is the limit. Split it.")
     for number, listing in enumerate(root if root.tag == "propertyList" else [root], 1):
         try:
             yield f"record {number}", _values(listing)

@@ -8,7 +8,6 @@ from properties.formats import money, percent
 from properties.listings.filters import MapFilters
 from properties.listings.grid import AUSTRALIA
 from properties.market.places.lookup import places
-from properties.market.ranking import suburbs_in
 
 MOST_TOWNS = 250
 # Fixed steps, so that a colour means the same wherever the map is.
@@ -22,6 +21,8 @@ def backdrop(filters: MapFilters) -> dict[str, Any]:
     drawn: dict[str, Any] = {"towns": list(towns[:MOST_TOWNS]), "suburbs": [], "title": "", "legend": []}
     if filters.colour_by == "none":
         return drawn
+    from properties.market.ranking import suburbs_in
+
     measure, title, steps = _SCALES[filters.colour_by]
     dwelling = "unit" if filters.property_type in ("unit", "townhouse") else "house"
     rows = [row for row in suburbs_in(box.south, box.north, box.west, box.east, dwelling) if row[measure] is not None]

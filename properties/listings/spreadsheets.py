@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from properties.amounts import PER_YEAR, SMALLEST_PRICE, Period, find_amounts, read_price, read_rent
@@ -78,12 +79,15 @@ def recognises(document: Document) -> bool:
     return bool(_tables(document))
 
 
-def read(document: Document) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
+def read(document: Document, limit: int) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
+    """Each row's name, and its values or why it has none."""
     if not (tables := _tables(document)):
         raise Problem(
             f"{document.name} is not a listings file. It needs a header row with Address, and columns such as "
             "Suburb, State, Postcode, Price and Bedrooms; or it can be REAXML."
         )
+    if sum(1 for _ in islice((row for table in tables for row in table.rows()), limit + 1)) > limit:
+        raise Problem(f"{document.name} has more than {limit:,} rows, which is the limit. Split it.")
     for table in tables:
         sheet = f"{table.sheet.name} " if len(tables) > 1 else ""
         for number, row in table.rows():
