@@ -126,5 +126,4 @@ def _owners(sheet: Sheet, known: dict[str, Any]) -> None:
         for index, income in enumerate(incomes)
     ]
     sheet.given.pop("taxable_income", None)
-    sheet.used = [fact for fact in sheet.used if fact != "income"]
     _derive(sheet, "owners", owners, *facts, "shares" if "shares" in known else "share")

@@ -22,6 +22,7 @@ _TOKEN = re.compile(r"[a-z']+|[^\sa-z\d]")
 _JOINED = re.compile(r"\s*(?:,|and|&|or|, and|plus|\+|vs\.?|versus)\s*")
 _LISTED = {"income", "land_value", "price", "value", "share"}
 _CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall"}
+_BEAM = 24  # how many readings of the sentence so far are kept
 _REACH = 90
 _UNUSUAL = 4.4
 
@@ -52,13 +53,15 @@ def labelled(text: str, found: list[Quantity]) -> list[Labelled]:
     paths: list[tuple[float, list[_Option]]] = [(0, [])]
     for quantity in found:
         options = sorted(_options(text, quantity, found, cues), key=lambda option: -option.score)[:4]
-        extended = (
-            [(score + option.score, [*path, option]) for score, path in paths if not _clash(path, option)]
+        extended = [
+            (score + option.score, [*path, option])
+            for score, path in paths
             for option in [*options, _Option(0)]
-        )
-        paths = [max(ways, key=lambda scored: scored[0]) for ways in extended if ways]
+            if not _clash(path, option)
+        ]
+        paths = sorted(extended, key=lambda scored: -scored[0])[:_BEAM]
     results: list[Labelled] = []
-    for quantity, option in zip(found, max(paths, key=lambda scored: scored[0])[1], strict=True):
+    for quantity, option in zip(found, paths[0][1], strict=True):
         if option.cue:
             results.append(Labelled(option.cue.label.name, quantity, quantity.each(option.cue.label.per)))
         else:

@@ -154,6 +154,8 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
         # Asked what she pays, "$600 a week rent" is hers to pay, not to collect.
         reading.facts["rent"] = round(reading.facts["rent"] * (52 / 12 if " a " in reading.said["rent"] else 1), 2)
         _rename(reading, "rent", "housing_costs")
+        if expected := next((each for each in reading.surplus if each.per == "week"), None):
+            reading.put("rent", expected, expected.value)
     if "state" in asking and "home" not in reading.facts and "state" in reading.facts:
         places = reading.facts.get("places") or [{"name": ""}]
         reading.facts["home"] = {"name": places[0]["name"], "state": reading.facts["state"]}

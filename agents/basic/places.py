@@ -23,6 +23,7 @@ _HOME = re.compile(
     r"\b(?:live|living|lives|based|renting|i'?m|i am|we'?re|we are) (?:here )?(?:in|from|on) (?:the )?$", re.I
 )
 _UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hortlist) ((?:[A-Z][a-z']{2,} ?){1,3})")
+_NO_PLACE = re.compile(r"victorian|march|april|may|june|august", re.I)
 _POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
 
 
@@ -42,7 +43,9 @@ class Spot:
 
 def spots(text: str) -> list[Spot]:
     """In reading order."""
-    found = [_spot(text, mention) for mention in spot_places(text) if not mention.name.lower().startswith("victorian")]
+    found = [
+        _spot(text, mention) for mention in spot_places(text) if mention.state or not _NO_PLACE.fullmatch(mention.name)
+    ]
     others = [
         *(Spot("", [str(match.lastgroup)], *match.span()) for match in _STATE.finditer(text)),
         *(Spot(match[1], [], *match.span(), match[1]) for match in _POSTCODE.finditer(text)),

@@ -95,6 +95,7 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
         same = [each for each in numbers if each.name == name]
         reading.facts[_SEVERAL[name]] = [plain(each.value) for each in same]
         reading.said[_SEVERAL[name]] = " and ".join(as_said(each.quantity) for each in same)
+        reading.said[name] = ""  # the list says it
     elif name in reading.said:
         if reading.facts[name] != plain(number.value):
             reading.surplus.append(quantity)

@@ -97,7 +97,7 @@ def warnings(result: Json) -> str:
 def phrase(ask: Ask, fact: str) -> str:
     value = ask.known.get(fact)
     if fact in ask.said:
-        return f"{_NAMES.get(fact, fact.replace('_', ' '))} {ask.said[fact]}".strip()
+        return ask.said[fact] and f"{_NAMES.get(fact, fact.replace('_', ' '))} {ask.said[fact]}"
     if fact == "state":
         return str(value)
     return _CHOICES.get((fact, value), "") if isinstance(value, str | int) else ""
@@ -107,7 +107,7 @@ def what_was_read(ask: Ask, sheet: Sheet, assumed: bool = False) -> str:
     """The inputs, what was left over, and the way to the form."""
     read = [text for fact in dict.fromkeys(sheet.used) if (text := phrase(ask, fact))]
     spare = [phrase(ask, fact) for fact in ask.fresh if fact in ask.said and fact not in sheet.used]
-    spare = [text for text in spare if not text.startswith(("bedrooms", "age"))] + ask.unread
+    spare = [text for text in spare if text and not text.startswith(("bedrooms", "age"))] + ask.unread
     lines = [f"I read: {', '.join(read)}." if read else "", *sheet.notes]
     if spare:
         lines.append(

@@ -2,7 +2,6 @@
 
 from agents.basic import wording
 from agents.basic.desk import Desk, Json
-from agents.basic.jobs.sums import with_profile
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
 from strategies.profiles.facts import fact_lines
@@ -25,27 +24,23 @@ def _told(ask: Ask) -> Json:
 
 
 def discover(ask: Ask, desk: Desk) -> str:
-    wants_advice, told = ask.job == "recommend", _told(ask)
+    wants_advice, told = "recommend" in (ask.job, *ask.also), _told(ask)
     noted = desk.run("capture_discovery_input", told)
     if "error" in noted:
         return wording.summary(noted)
     question = noted.get("next_question")
     ask.job, ask.asked = "discovery", "profile" if question else ""
-    desk.profile = noted.get("profile", desk.profile)
     noting = wording.summary(noted).removesuffix(question or "").strip()
-    if not {"annual_income", "savings"} <= desk.profile.keys() and question:
+    if not {"annual_income", "savings"} <= noted["profile"].keys() and question:
         opening = noting or "Let's find out what suits you, one question at a time. Say “skip” to pass over any."
         return wording.paragraphs(opening, question)
-    if wants_advice or not question:
-        advice = desk.run("recommend_strategy", {"weekly_rent": ask.known.get("rent")})
-        text = wording.summary(advice)
-        if advice.get("next_question"):
-            text = text.replace(advice["next_question"], "").strip()
-        return wording.paragraphs(text, noting if question else "", question)
-    if "state" in desk.profile and _MOVE_THE_BUDGET.intersection(ask.fresh):
-        sheet = with_profile("calculate_borrowing_power", ask, desk, *PROFILE_FACTS, "state")
-        return wording.paragraphs(desk.run(sheet.tool, sheet.given).get("summary"), noting, question)
-    return wording.paragraphs(noting, question)
+    if not (wants_advice or not question or any(ask.known[fact] for fact in _MOVE_THE_BUDGET.intersection(ask.fresh))):
+        return wording.paragraphs(noting, question)
+    advice = desk.run("recommend_strategy", {"weekly_rent": ask.known.get("rent")})
+    text = wording.summary(advice).replace(advice.get("next_question") or "", "").strip()
+    if question and not wants_advice:
+        text = text.partition("\n\nRuled out")[0]  # she has seen these, and the card has them again
+    return wording.paragraphs(text, noting if question else "", question)
 
 
 def profile(ask: Ask, desk: Desk) -> str:

@@ -107,7 +107,7 @@ def portfolio(ask: Ask, desk: Desk) -> str:
             ask.known.pop(fact, None)
             ask.said.pop(fact, None)
         ask.unread, following = [], {}
-    holdings = [{"owing": 0} | each for each in ask.known["holdings"]]
+    holdings = ask.known["holdings"]
     sheet = sums.with_profile("calculate_portfolio", ask, desk, "annual_income", holdings=holdings, **following)
     sheet.used += ["price", "rent"]
     sheet.notes.append(f"I read {len(holdings)} {'property' if len(holdings) == 1 else 'properties'}.")

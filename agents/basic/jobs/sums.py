@@ -100,8 +100,7 @@ def land_tax(ask: Ask, desk: Desk) -> str:
     sheet = fill("calculate_land_tax", ask, perth_metro=in_perth or None)
     if values := ask.known.get("land_values"):
         sheet.given["other_land_value"] = sum(values[1:])
-        sheet.used = ["land_values" if fact == "land_value" else fact for fact in sheet.used]
-        ask.fresh = [fact for fact in ask.fresh if fact != "land_value"]
+        sheet.used.append("land_values")
     return calculate(ask, desk, sheet)
 
 
