@@ -173,6 +173,17 @@ class ContextEntry(models.Model):
         return f"{self.key} version {self.version}"
 
 
+class WebSearch(models.Model):
+    """A search engine's answer, kept for an hour. The query itself is not stored."""
+
+    query_hash = models.CharField(max_length=64, primary_key=True)
+    pages = models.JSONField()
+    searched_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.query_hash
+
+
 class Usage(models.Model):
     """One attempt at a model call. It copies what it describes, so that it outlives the conversation and the user."""
 

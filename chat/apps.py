@@ -6,6 +6,7 @@ class ChatConfig(AppConfig):
 
     def ready(self) -> None:
         # Models can be imported only once the apps are loaded.
+        import chat.tools  # noqa: F401
         from agents import briefing
         from agents.engine.signals import answer_changed, run_changed
         from chat import conversations, push

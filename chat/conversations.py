@@ -11,7 +11,7 @@ from agents.engine.transitions import lock_conversation
 from agents.models import ContextEntry, Run
 from agents.tools.registry import Caller
 from chat import push
-from chat.models import Message, Preferences, Role, Session
+from chat.models import Memory, Message, Preferences, Role, Session
 from properties.changes import announce
 from properties.errors import Problem
 from properties.text import clean_json, clean_text
@@ -80,6 +80,8 @@ def delete_conversation(session: Session) -> None:
 
 def keep_answer(run: Run, **_: Any) -> None:
     Message.objects.filter(run=run, role=Role.ASSISTANT).update(text=run.text)
+    if not run.ended:  # reopened for a retry
+        Memory.objects.filter(message__run=run, message__role=Role.ASSISTANT).delete()
 
 
 def standing_preferences(caller: Caller) -> dict[str, Any]:

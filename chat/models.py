@@ -61,6 +61,20 @@ class Message(models.Model):
         return self.text[:60]
 
 
+class Memory(models.Model):
+    """A message's embedding, for search by meaning. It is deleted with the message."""
+
+    message = models.OneToOneField(Message, primary_key=True, on_delete=models.CASCADE, related_name="memory")
+    model = models.CharField(max_length=200)
+    vector = models.BinaryField(help_text="32-bit floats, of unit length.")
+
+    class Meta:
+        verbose_name_plural = "memories"
+
+    def __str__(self) -> str:
+        return f"Memory of message {self.message_id}"
+
+
 class Preferences(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="preferences")
     review_plans = models.BooleanField("Show me each plan before it starts", default=False)

@@ -1,5 +1,6 @@
 """Flat JSON schemas, with no `$ref`, for models, forms and the API."""
 
+from decimal import Decimal
 from functools import cache
 from typing import Any, Literal
 
@@ -11,6 +12,11 @@ Schema = dict[str, Any]
 
 
 class _PlainNumbers(GenerateJsonSchema):
+    def encode_default(self, dft: Any) -> Any:
+        if isinstance(dft, Decimal):
+            return int(dft) if dft == int(dft) else float(dft)
+        return super().encode_default(dft)
+
     def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
         names = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
         bounds: dict[str, Any] = dict(schema)

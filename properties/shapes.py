@@ -31,6 +31,8 @@ class Unit:
 
 
 def _json_number(value: Decimal) -> float:
+    if not isinstance(value, Decimal):  # another member of a union
+        return value
     return int(value) if value == int(value) else float(value)
 
 

@@ -7,7 +7,7 @@ from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
 
-app = Celery("propure", include=["agents.tasks"], fixups=[])
+app = Celery("propure", include=["agents.tasks", "properties.tasks"], fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.add_defaults(
     lambda: {

@@ -16,6 +16,7 @@ from agents.llm.choice import choose
 from agents.roster import roster
 from agents.tools.registry import all_tools
 from properties.errors import Problem
+from properties.market.jobs import sweep_imports
 from propure.celery import app
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,8 @@ class Duties:
     def __init__(self, only: set[UUID] | None = None) -> None:
         self._stopping = threading.Event()
         jobs: list[tuple[float, Callable[[], object]]] = [(2, sweep.renew_leases), (0.5, lambda: sweep.sweep(only))]
+        if only is None:
+            jobs.append((3, sweep_imports))
         self._threads = [threading.Thread(target=self._repeat, args=job, name="duty", daemon=True) for job in jobs]
         for thread in self._threads:
             thread.start()

@@ -28,7 +28,7 @@ class TooLong(ModelFault):
 
 def explain(error: Exception, choice: Choice) -> Problem:
     status = getattr(error, "status_code", None)
-    detail = _detail(error, choice)
+    detail = without_keys(error)
     model = f"The model {choice.model}"
     if isinstance(error, TimeoutError) or status == 408:
         return ModelFault(f"{model} said nothing for {choice.timeout:g} seconds (PROPURE_MODEL_TIMEOUT).", attempts=3)
@@ -54,11 +54,11 @@ def _usual_key(choice: Choice) -> str:
     return f"{provider}_API_KEY or {choice.setting}_API_KEY"
 
 
-def _detail(error: Exception, choice: Choice) -> str:
+def without_keys(error: Exception) -> str:
     text = str(error).split("Traceback (most recent")[0]
-    secrets = [value for name, value in os.environ.items() if name.endswith("_API_KEY")]
-    for secret in filter(None, [choice.api_key, *secrets]):
-        text = text.replace(secret, "[key]") if len(secret) >= 6 else text
+    for name, value in os.environ.items():
+        if name.endswith("_API_KEY") and len(value.strip()) >= 6:
+            text = text.replace(value.strip(), "[key]")
     text = re.sub(r"litellm\.\w+: |\w+(Exception|Error)( -|:) ", "", text)
     return clean_text(" ".join(text.split()))[:300] or type(error).__name__
 

@@ -13,6 +13,7 @@ from agents.llm.choice import choose
 from agents.roster import ORCHESTRATOR
 from properties.commands import UserCommand
 from properties.errors import Problem
+from properties.market.jobs import queue_import
 from propure.accounts.links import sign_in_link
 from propure.worker import warm_up, worker_inside
 
@@ -43,6 +44,8 @@ class Command(UserCommand):
         # Threads that parse a big file must give way often, or streaming stutters.
         sys.setswitchinterval(0.001)
         with worker_inside() if settings.EMBEDDED else nullcontext():
+            if options["data"]:
+                queue_import([options["data"].resolve()], self.user)
             threading.Thread(target=_settle_in, name="warm-up", daemon=True).start()
             server.run()
 
