@@ -6,6 +6,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import Model, QuerySet
+from django.http import Http404
 
 from properties.errors import Problem
 
@@ -40,3 +41,10 @@ def by_id_or_name(own: QuerySet[Saved], text: str, field: str, names: Callable[[
     if not found:
         raise Problem(f"{field}: not found")
     return found[0]
+
+
+def own_or_404(own: QuerySet[Saved], text: str) -> Saved:
+    try:
+        return by_id(own, text, "id")
+    except Problem as problem:
+        raise Http404 from problem

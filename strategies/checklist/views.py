@@ -8,7 +8,7 @@ from properties.errors import Problem
 from properties.states import STATE_NAMES
 from strategies.checklist.checks import checks_for, likely_state, tick
 from strategies.clients.current import page_client
-from strategies.lookup import as_id
+from strategies.lookup import own_or_404
 from strategies.shortlist.models import Kind
 
 
@@ -16,7 +16,7 @@ from strategies.shortlist.models import Kind
 def checklist_page(request: HttpRequest) -> HttpResponse:
     client = page_client(request)
     wanted = request.GET.get("item")
-    item = get_object_or_404(client.shortlist, id=as_id(wanted) or UUID(int=0)) if wanted else None
+    item = own_or_404(client.shortlist.all(), wanted) if wanted else None
     state = likely_state(client, item, request.GET.get("state"))
     checks = checks_for(state, item) if state else []
     context = {

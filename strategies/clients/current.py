@@ -1,16 +1,14 @@
 """Which client a request or a command acts for."""
 
 from typing import Any
-from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from django.utils.functional import SimpleLazyObject
 
 from properties.requests import signed_in
 from strategies.clients.models import Client
-from strategies.lookup import as_id
+from strategies.lookup import own_or_404
 
 SESSION_KEY = "client"
 
@@ -37,7 +35,7 @@ def lock_client(client: Client) -> None:
 
 
 def own_client(request: HttpRequest, text: str) -> Client:
-    return get_object_or_404(signed_in(request).clients, id=as_id(text) or UUID(int=0))
+    return own_or_404(signed_in(request).clients.all(), text)
 
 
 def page_client(request: HttpRequest) -> Client:

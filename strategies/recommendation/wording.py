@@ -21,7 +21,7 @@ def _deposit_percent(purchase: Purchase) -> Decimal:
 
 
 def cash_breakdown(entry: Entry, purchase: Purchase) -> str:
-    deposit = f"a {rate_text(rounded(_deposit_percent(purchase)))} deposit" if purchase.loan else "the whole price"
+    deposit = f"{rate_text(rounded(_deposit_percent(purchase)))} down" if purchase.loan else "the whole price"
     insurance = "mortgage insurance, " if purchase.lmi else ""
     return (
         f"{money(purchase.cash_needed)} in cash ({deposit}, duty, {insurance}costs and "

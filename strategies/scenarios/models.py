@@ -17,6 +17,8 @@ class Scenario(models.Model):
     result = models.JSONField()
     rules_date = models.DateField(help_text="When the rules that it used were last checked.")
     calculated_on = models.DateField(help_text="The day that stood for any date left out.")
+    suburb = models.CharField(max_length=120, blank=True, help_text="Whose market figures it is watched against.")
+    medians = models.JSONField(default=dict, blank=True, help_text="The suburb's price and rent when it was saved.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -6,11 +6,14 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from properties.schema_forms import SchemaForm
 from strategies.clients.current import page_client
 from strategies.clients.models import Client
+from strategies.profiles.models import profile_of
+from strategies.recommendation.recommend import RecommendInput, recommend
 from strategies.strategy import editing
 from strategies.strategy.editing import NewStrategy, StrategyUpdate
 from strategies.strategy.models import Status, Strategy
@@ -31,7 +34,8 @@ def _page(request: HttpRequest, client: Client, refused: dict[UUID | None, Schem
         for each in strategies
     ]
     new_form = refused.get(None) or SchemaForm(NewStrategy, initial=request.GET)
-    context = {"client": client, "rows": rows, "new_form": new_form}
+    advice = recommend(RecommendInput(), profile_of(client), timezone.localdate())
+    context = {"client": client, "rows": rows, "new_form": new_form, "advice": advice.model_dump(mode="json")}
     return render(request, "strategies/strategies.html", context, status=400 if refused else 200)
 
 
@@ -48,7 +52,11 @@ def strategies_page(request: HttpRequest) -> HttpResponse:
     form = SchemaForm(NewStrategy, request.POST)
     if not form.is_valid():
         return _page(request, client, {None: form})
-    strategy = editing.create(client, form.input)
+    # A form that is sent twice makes one strategy.
+    latest = client.strategies.filter(status=Status.DISCOVERY).first()
+    same = latest and not editing.describe_changes(latest, StrategyUpdate.model_validate(form.given))
+    recent = latest and (timezone.now() - latest.created_at).total_seconds() < 10
+    strategy = latest if same and recent else editing.create(client, form.input)
     messages.success(request, f"Saved “{strategy}”. Make it active when you are ready to act on it.")
     return redirect("/strategies")
 

@@ -1,0 +1,42 @@
+"""Saved calculations."""
+
+from django.utils import timezone
+
+from agents.tools.registry import Caller, tool
+from properties.shapes import Input
+from strategies.scenarios import bulk, results, saving
+from strategies.scenarios.bulk import BulkChange, BulkResult
+from strategies.scenarios.results import Scenarios
+from strategies.scenarios.saving import NewScenario
+
+AGENTS = ("strategist", "analyst")
+
+
+def _approve_saving(arguments: NewScenario, caller: Caller) -> str | None:
+    if not caller.in_plan:
+        return None
+    return f"Save the scenario “{saving.draft(caller.client, arguments, timezone.localdate())}”."
+
+
+@tool("Save a scenario", agents=AGENTS, card="scenarios", writes=True, approval=_approve_saving)
+def save_scenario(arguments: NewScenario, caller: Caller) -> Scenarios:
+    """Save a calculation, so that the user can edit it, compare it and report on it later."""
+    today = timezone.localdate()
+    return results.reported(saving.save(caller.client, arguments, today), today)
+
+
+@tool("List scenarios", agents=(*AGENTS, "report_writer"), card="scenarios")
+def list_scenarios(arguments: Input, caller: Caller) -> Scenarios:
+    """The saved calculations, with their inputs and main figures, and whether newer rules or data change them."""
+    return results.list_all(caller.client, timezone.localdate())
+
+
+def _approve_updating(arguments: BulkChange, caller: Caller) -> str | None:
+    edits, unchanged = bulk.plan(caller.client, arguments, timezone.localdate())
+    return bulk.describe(edits, unchanged) if edits else None
+
+
+@tool("Change scenarios", agents=AGENTS, card="scenario_changes", writes=True, approval=_approve_updating)
+def update_scenarios(arguments: BulkChange, caller: Caller) -> BulkResult:
+    """Change an input in all saved scenarios, or those named, in one call. Gives the figures before and after."""
+    return bulk.apply(caller.client, arguments, timezone.localdate())

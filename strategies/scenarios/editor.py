@@ -1,0 +1,115 @@
+"""The scenario editor: any calculator as a form whose result follows each keystroke."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
+
+from properties.errors import Problem
+from properties.form_values import query_string
+from properties.schema_forms import SchemaForm
+from strategies.calculators import CALCULATORS, Calculator, rules_date
+from strategies.clients.current import page_client
+from strategies.clients.models import Client
+from strategies.lookup import own_or_404
+from strategies.profiles.facts import Facts
+from strategies.profiles.models import profile_of
+from strategies.recommendation.funding import Means
+from strategies.scenarios import saving
+from strategies.scenarios.figures import shifts
+from strategies.scenarios.models import Scenario
+
+GROUPS = {
+    "Can I afford it?": (
+        "calculate_borrowing_power",
+        "calculate_buying_costs",
+        "calculate_loan",
+        "calculate_portfolio",
+    ),
+    "Is it a good buy?": ("calculate_cash_flow", "calculate_roi", "assess_risk", "compare_properties"),
+    "What tax will I pay?": ("calculate_stamp_duty", "calculate_land_tax", "calculate_income_tax", "calculate_cgt"),
+}
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    others = [name for name in CALCULATORS if not any(name in names for names in GROUPS.values())]
+    groups = {
+        title: [CALCULATORS[name] for name in names]
+        for title, names in (GROUPS | {"Other ways to invest": others}).items()
+    }
+    return render(request, "strategies/calculators.html", {"groups": groups, "rules_date": rules_date()})
+
+
+def _opening_values(request: HttpRequest, client: Client, calculator: Calculator, scenario: Scenario | None) -> Any:
+    """A link's figures; or else the saved scenario's; or else, for borrowing power, the profile's."""
+    if SchemaForm(calculator.input_model, initial=request.GET).values:
+        return request.GET
+    if scenario:
+        return scenario.inputs
+    if calculator.name == "calculate_borrowing_power":
+        means = Means(Facts.model_validate(profile_of(client).facts), timezone.localdate())
+        return means.borrowing_input().model_dump(mode="json", exclude_unset=True)
+    return {}
+
+
+def _worked(calculator: Calculator, values: Any, scenario: Scenario | None) -> dict[str, Any]:
+    form = SchemaForm(calculator.input_model, values)
+    if form.is_valid():
+        try:
+            result = calculator.function(form.input, timezone.localdate()).model_dump(mode="json")
+        except Problem as problem:
+            form.add_problem(problem)
+        else:
+            return {
+                "values": form.values,
+                "input": form.given,
+                "input_json": json.dumps(form.given),
+                "result": result,
+                "shifts": shifts(calculator, scenario.result, result) if scenario else [],
+            }
+    refused = [field for field in form if field.errors]
+    return {
+        "values": form.values,
+        "needed": [field for field in refused if not field.value()],
+        "wrong": [field for field in refused if field.value()],
+        "problems": form.non_field_errors(),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def editor_page(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in CALCULATORS:
+        raise Http404
+    client, calculator = page_client(request), CALCULATORS[name]
+    asked = request.POST if request.method == "POST" else request.GET
+    scenario = (
+        own_or_404(client.scenarios.filter(calculator=name), asked["scenario"]) if asked.get("scenario") else None
+    )
+    values = request.POST if request.method == "POST" else _opening_values(request, client, calculator, scenario)
+    about = {
+        "scenario": str(scenario.id) if scenario else None,
+        "scenario_name": asked.get("scenario_name", scenario.name if scenario else "")[:120] or None,
+        "scenario_suburb": asked.get("scenario_suburb", scenario.suburb if scenario else "")[:120] or None,
+    }
+    context = {"client": client, "calculator": calculator, "scenario": scenario, "about": about}
+    context |= (worked := _worked(calculator, values, scenario))
+
+    if request.headers.get("HX-Request"):
+        response = render(request, "strategies/calculator_result.html", context)
+        if len(link := f"{request.path}?{query_string(worked['values'] | about)}") < 4000:
+            response["HX-Replace-Url"] = link  # so that a reload or a copied link keeps what was typed
+        return response
+    if "save" in request.POST and "result" in worked:
+        new = saving.NewScenario(
+            calculator=name, inputs=worked["input"], name=about["scenario_name"], suburb=about["scenario_suburb"]
+        )
+        replacing = scenario if request.POST["save"] == "changes" else None
+        messages.success(request, f"Saved “{saving.save(client, new, timezone.localdate(), replacing)}”.")
+        return redirect("/scenarios")
+    context |= {"form": SchemaForm(calculator.input_model, initial=values), "unsaved": "save" in request.POST}
+    return render(request, "strategies/calculator.html", context, status=400 if "save" in request.POST else 200)
