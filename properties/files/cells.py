@@ -33,11 +33,13 @@ def text_of(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def heading(cell: Cell) -> str:
     """A column name without case, spaces or punctuation: "Post Code" and "post_code" are both "postcode"."""
     return re.sub(r"[\W_]+", "", text_of(cell).lower())
 
 
+@lru_cache(maxsize=4096, typed=True)
 def read_number(cell: Cell, decimal_comma: bool = False) -> Decimal | None:
     """`decimal_comma` only settles spellings that could be either, such as 1.234 and 1,234."""
     if isinstance(cell, int | float) and not isinstance(cell, bool):
@@ -57,6 +59,7 @@ def read_number(cell: Cell, decimal_comma: bool = False) -> Decimal | None:
     return None
 
 
+@lru_cache(maxsize=4096, typed=True)
 def read_postcode(cell: Cell) -> str | None:
     """Four digits. A spreadsheet turns 0820 into 820."""
     found = re.fullmatch(r"'?(\d{3,4})(?:[.,]0+)?|(\d)[,. '](\d{3})(?:[.,]0+)?", text_of(cell))
@@ -69,7 +72,7 @@ def read_month(text: str) -> int | None:
     return MONTHS.index(start) + 1 if start in MONTHS else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def read_date(cell: Cell, month_first: bool = False) -> date | None:
     """The day comes first, as in Australia, unless `month_first`."""
     if isinstance(cell, date):

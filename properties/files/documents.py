@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 
 from properties.errors import Problem
@@ -23,6 +23,7 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 _WEB_PAGE = re.compile(r"<(!doctype html|html|head|body)\b", re.I)
+_BINARY = re.compile("[\x00-\x08]")
 _TABLE_NAMES = (".xlsx", ".xls", ".xlsm", ".ods", ".csv", ".tsv", ".zip", ".dat")
 
 
@@ -41,7 +42,7 @@ class Document:
                 return "workbook"
             return "other" if parts & {"[Content_Types].xml", "mimetype"} else "zip"
         start = self.content[:2000].decode(_wide_encoding(self.content) or "utf-8-sig", "replace").lstrip()
-        if start.startswith("%PDF") or len(re.findall("[\x00-\x08]", start.rstrip("\x00"))) > 2:
+        if start.startswith("%PDF") or len(_BINARY.findall(start[:500].rstrip("\x00"))) > 2:
             return "other"
         if start.startswith("<"):
             return "html" if _WEB_PAGE.search(start) else "xml"
@@ -126,7 +127,7 @@ def unpack(document: Document) -> Iterator[Document]:
             expanded += len(content)
             if expanded > min(LARGEST_ARCHIVE, max(20 * MB, 300 * len(document.content))):
                 raise Problem(f"{document.name} expands to over {expanded // MB:,} MB, which is too large.")
-            name = clean_text(PurePosixPath(path).name)
+            name = clean_text(path.rpartition("/")[2])
             if not name.startswith(".") and "__MACOSX" not in path:
                 yield from within(Document(f"{document.name}: {name}", content), depth + 1)
 

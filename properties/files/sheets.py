@@ -10,7 +10,7 @@ from io import StringIO
 from itertools import islice
 
 from properties.errors import Problem
-from properties.files.cells import Cell, text_of
+from properties.files.cells import Cell, heading, text_of
 
 Row = Sequence[Cell]
 TOP_ROWS = 40
@@ -27,13 +27,19 @@ class Sheet:
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Each row that holds something, with its number as a spreadsheet would show it."""
         for number, row in enumerate(self.read(), 1):
-            if any(cell.strip() if isinstance(cell, str) else True for cell in row):
-                yield number, row
+            for cell in row:
+                if not isinstance(cell, str) or cell.strip():
+                    yield number, row
+                    break
 
     @cached_property
     def top(self) -> list[tuple[int, Row]]:
         """Enough rows to tell what the sheet is."""
         return list(islice(self.rows(), TOP_ROWS))
+
+    @cached_property
+    def top_headings(self) -> list[list[str]]:
+        return [[heading(cell) if isinstance(cell, str) else "" for cell in row] for _, row in self.top]
 
     @cached_property
     def top_text(self) -> str:

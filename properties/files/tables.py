@@ -15,6 +15,7 @@ from properties.files.sheets import Row, Sheet
 Columns = Mapping[str, Sequence[str]]
 _COMMA_DECIMAL = re.compile(r"[-$ ]*(\d[\d. ]*,(\d\d?|\d{4,})|\d{1,3}(\.\d{3}){2,})[ %]*")
 _POINT_DECIMAL = re.compile(r"[-$ ]*(\d[\d, ]*\.(\d\d?|\d{4,})|\d{1,3}(,\d{3}){2,})[ %]*")
+_UNCLEAR = re.compile(r"[.,]\d{3}\b")
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Table:
 
     def number(self, cell: Cell) -> Decimal | None:
         """Read a number, settling 1.234 by how the rest of the file writes them."""
-        unclear = isinstance(cell, str) and re.search(r"[.,]\d{3}\b", cell) is not None
+        unclear = isinstance(cell, str) and _UNCLEAR.search(cell) is not None
         return read_number(cell, unclear and self.decimal_comma)
 
     def date(self, cell: Cell) -> date | None:
@@ -71,8 +72,7 @@ def table_in(name: str, sheet: Sheet, columns: Columns, required: Collection[str
     """The table under the row that names the most of `columns`, if that row names every required field."""
     wanted = {field: [heading(spelling) for spelling in spellings] for field, spellings in columns.items()}
     best = None
-    for number, row in sheet.top:
-        headings = [heading(cell) if isinstance(cell, str) else "" for cell in row]
+    for (number, row), headings in zip(sheet.top, sheet.top_headings, strict=True):
         found = {}
         for field, spellings in wanted.items():
             if present := next((spelling for spelling in spellings if spelling in headings), None):

@@ -1,8 +1,9 @@
-"""Writing many rows quickly. `bulk_create` takes three times as long as `executemany`."""
+"""Many rows at once. `bulk_create` takes three times as long as `executemany`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 
 
@@ -20,3 +21,15 @@ def update(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
     changes = ", ".join(f"{quote(column)} = %s" for column in columns)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows)
+
+
+def stream(rows: models.QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
+    """A `values_list` as the driver gives it, a piece at a time. Django's conversions would double the cost."""
+    try:
+        sql, parameters = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(sql, parameters)
+        while piece := cursor.fetchmany(5000):
+            yield from piece

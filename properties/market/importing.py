@@ -14,7 +14,7 @@ from properties.errors import Problem
 from properties.files.documents import Document, open_document, unpack
 from properties.listings.importing import import_listings, recognises
 from properties.market.importers.layouts import layout_of
-from properties.market.intake import Intake
+from properties.market.intake import Intake, Locality
 from properties.market.leases import Lease
 from properties.market.models import Import
 from properties.market.places.additions import add_places
@@ -46,6 +46,7 @@ class Importer:
         self.report = report
         self.user: User | None = lease.job.user
         self.waiting: list[Import] = []
+        self.localities: dict[Locality, None] = {}
         self.rest_until = 0.0
 
     def take(self, path: Path) -> None:
@@ -62,6 +63,8 @@ class Importer:
             return
         started = time.monotonic()
         self.lease.progress("Working out medians and rankings")
+        add_places(self.localities)
+        self.localities = {}
         publish(self.waiting, self.lease.check)
         self.rest_until = time.monotonic() + min(time.monotonic() - started, 3)
         for origin in self.waiting:
@@ -112,7 +115,7 @@ class Importer:
                 reasons = "; ".join(f"{reason.lower()}: {rows:,}" for reason, rows in intake.skipped.items())
                 raise Problem(f"{document.name} has no rows that can be used{reasons and f' ({reasons})'}.")
             intake.finish()
-        add_places(locality for intake in intakes.values() for locality in intake.localities)
+        self.localities |= dict.fromkeys(locality for intake in intakes.values() for locality in intake.localities)
         for part in listings:
             self._pass_on(part)
         if not intakes and not listings:

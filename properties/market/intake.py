@@ -57,6 +57,7 @@ class Intake:
         self.skipped = Counter[str]()
         self.periods: set[str] = set()
         self.localities: list[Locality] = []
+        self.suburbs: set[str] = set()  # localities in the source's own state, known only by name
         self._waiting = defaultdict[type[Imported], list[Sequence[Any]]](list)
         self._bonds = defaultdict[tuple[Any, ...], list[float]](list)
 
@@ -108,6 +109,7 @@ class Intake:
             self._write(model)
 
     def finish(self) -> None:
+        self.localities += [Locality(name, self.state) for name in sorted(self.suburbs)]
         for group, rents in self._bonds.items():
             self.periods.add(group[-1])
             self.add(BondGroup, [(self.origin.id, *group, json.dumps(rents))])

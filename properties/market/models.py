@@ -126,7 +126,8 @@ class Observation(Imported):
 class Sale(Imported):
     """A sale as the NSW Valuer General published it, republications included. It names no person."""
 
-    key = models.CharField(max_length=100, db_index=True)
+    origin = models.ForeignKey(Import, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+")
+    key = models.CharField(max_length=100)
     postcode = models.CharField(max_length=4)
     address = models.TextField()
     dwelling = models.CharField(max_length=5, help_text="house, unit, land or other")
@@ -137,6 +138,10 @@ class Sale(Imported):
     dealing = models.TextField()
     parcel = models.TextField(help_text="The property id and strata lot.")
     published = models.IntegerField(help_text="YYYYMMDD")
+
+    class Meta:
+        # With the import first, a new file only appends to the index, where a suburb first would rewrite all of it.
+        indexes = [models.Index(fields=["origin", "key"])]
 
     def __str__(self) -> str:
         return self.address

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import CharField, IntegerField, QuerySet
 from django.db.models.functions import Cast
 
+from properties.market.bulk import stream
 from properties.market.models import Sale
 
 # Below this, a transfer is a gift or a formality.
@@ -17,11 +18,10 @@ LOWEST_PRICE = 10_000
 
 def market_sales(sales: QuerySet[Sale], *fields: str) -> Iterator[tuple[Any, ...]]:
     """Each sale once, as its price, its contract date in text, and then `fields`."""
-    # Casting spares Django from converting a date and a flag in each of several hundred thousand rows.
     rows = sales.order_by("dealing", "published", "id").values_list(
         "dealing", "parcel", Cast("whole", IntegerField()), "price", Cast("contract_date", CharField()), *fields
     )
-    for _, dealing in groupby(rows.iterator(5000), itemgetter(0)):
+    for _, dealing in groupby(stream(rows), itemgetter(0)):
         parcels = list(dealing)
         for row in parcels if len(parcels) == 1 else _priced_apart(parcels):
             if row[2] and row[3] >= LOWEST_PRICE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from properties.errors import Problem
 from properties.files.cells import heading, read_postcode, text_of
@@ -62,6 +63,7 @@ def read_tas(document: Document, intake: Intake) -> None:
     _read(_tas_tables(document), intake)
 
 
+@lru_cache(maxsize=64)
 def _dwelling(kind: str) -> str:
     if kind == "h" or re.fullmatch("(separate|detached)?house", kind):
         return "house"

@@ -7,12 +7,13 @@ from typing import Any
 from properties.errors import Problem
 from properties.files.cells import read_date
 from properties.files.documents import Document
-from properties.market.intake import Intake, Locality
+from properties.market.intake import Intake
 from properties.market.models import Sale
 from properties.market.places.names import place_key
 from properties.text import clean_text
 
 _FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?A;(RTSALEDATA;)?\d*;(?:\w+;)??(\d{8}) \d\d:\d\d;")
+_SALE = re.compile(r"\n(B;[^\r\n]*)")
 _DWELLINGS = {"V": "land", "3": "other"}
 
 
@@ -31,7 +32,7 @@ def read_sales(document: Document, intake: Intake) -> None:
     assert first
     published, latest = int(first[2]), _day(first[2].decode())
     text = clean_text(document.text) if b"\0" in document.content else document.text
-    records = [line.split(";") for line in re.findall(r"\n(B;[^\r\n]*)", text)]
+    records = [line.split(";") for line in _SALE.findall(text)]
     # The layout before 2001 has no count of its records.
     before_2001 = not first[1] and bool(records) and len(records[0]) < 24
     trailer = text[-200:].rstrip().rpartition("\n")[2].split(";")
@@ -39,7 +40,6 @@ def read_sales(document: Document, intake: Intake) -> None:
         raise Problem(f"{document.name} is cut off: its closing record is missing or counts other sales.")
 
     rows: list[tuple[Any, ...]] = []
-    localities = set()
     origin = intake.origin.id
     for record in records:
         if before_2001 and len(record) >= 18:
@@ -74,10 +74,9 @@ def read_sales(document: Document, intake: Intake) -> None:
                     published,
                 )
             )
-            localities.add(locality)
+            intake.suburbs.add(locality)
     intake.kept += len(rows)
     intake.periods.add(max(row[6] for row in rows) if before_2001 and rows else latest or "2001")
-    intake.localities += [Locality(name, "NSW") for name in localities]
     intake.add(Sale, rows)
 
 

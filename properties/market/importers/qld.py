@@ -7,7 +7,7 @@ from decimal import Decimal
 from properties.files.cells import heading, read_month, read_number, read_postcode, text_of
 from properties.files.documents import Document
 from properties.files.sheets import Sheet
-from properties.market.intake import Intake, Locality, postcode_area, suburb
+from properties.market.intake import Intake, postcode_area, suburb
 from properties.market.periods import quarter
 
 _AREA, _DWELLING = 2, 3
@@ -64,4 +64,4 @@ def read_rents(document: Document, intake: Intake) -> None:
                 intake.observe(area, "rent", period, rent, dwelling, int(found[2]) if found[2] else None, count)
             intake.count(bool(rents))
             if rents and level == "suburb":
-                intake.localities.append(Locality(name, "QLD"))
+                intake.suburbs.add(name)

@@ -8,7 +8,7 @@ from properties.files.cells import heading, read_number, read_postcode, text_of
 from properties.files.documents import Document
 from properties.files.sheets import Row
 from properties.files.tables import Table, find_tables
-from properties.market.intake import Intake, Locality, postcode_area, suburb
+from properties.market.intake import Intake, postcode_area, suburb
 from properties.market.periods import quarter_named
 
 _QUARTER_COLUMN = re.compile(r"(sales|median)(?:([1-4])q|q([1-4]))(\d{4})")
@@ -47,7 +47,7 @@ def read_sales(document: Document, intake: Intake) -> None:
                 if kind == "median"
             ]
             intake.count(any(kept), "No sales")
-            intake.localities.append(Locality(area.name, "SA"))
+            intake.suburbs.add(area.name)
 
 
 def _rent_tables(document: Document) -> Iterator[Table]:
@@ -91,7 +91,7 @@ def read_rents(document: Document, intake: Intake) -> None:
                 kept |= intake.observe(area, "rent", period, rent, dwelling, bedrooms, table.number(count), few)
             intake.count(kept)
             if not by_postcode:
-                intake.localities.append(Locality(name, "SA"))
+                intake.suburbs.add(name)
 
 
 def _rent_columns(types: Row, sizes: Row, header: Row) -> Iterator[tuple[int, str, int | None]]:

@@ -8,7 +8,7 @@ from properties.files.cells import read_number, text_of
 from properties.files.documents import Document
 from properties.files.sheets import Row
 from properties.files.tables import Table, find_tables
-from properties.market.intake import Intake, Locality, suburb
+from properties.market.intake import Intake, suburb
 from properties.market.periods import quarter_named
 
 # The sheets do not say whether they hold houses or units. In these suburbs the two are far apart.
@@ -86,4 +86,4 @@ def read_prices(document: Document, intake: Intake) -> None:
             kept |= intake.observe(suburb(name), "price", period, price, dwelling, sample=sales, thin="^" in flag)
         intake.count(kept)
         if kept:
-            intake.localities.append(Locality(name, "VIC"))
+            intake.suburbs.add(name)

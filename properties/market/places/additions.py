@@ -34,6 +34,9 @@ def add_places(localities: Iterable[Locality]) -> None:
             named[key, locality.state].append(locality)
         if locality.point:
             in_postcode[locality.postcode].append(locality.point)
+    if not any(entry.postcode for entries in named.values() for entry in entries) and named:
+        for held in places().filter(state__in={state for _, state in named}).values_list("key", "state"):
+            named.pop(held, None)
     if not named:
         return
     known = defaultdict[tuple[str, str], list[Place]](list)
@@ -43,6 +46,7 @@ def add_places(localities: Iterable[Locality]) -> None:
     touched = []
     for (key, state), entries in named.items():
         twins = known[key, state]
+        entries = [entry for entry in entries if entry.postcode] or entries[:1]
         if twins and not entries[0].postcode:
             continue
         unclaimed = list(twins)
