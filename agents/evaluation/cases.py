@@ -37,5 +37,7 @@ def cases(only: list[str] | None = None) -> list[Case]:
     ]
     if unknown := set(only or ()) - {name for case in found for name in (case.id, case.kind, case.set)}:
         kinds = ", ".join(sorted({case.kind for case in found}))
-        raise Problem(f"--only: nothing is called {min(unknown)!r}. Give an id, {' or '.join(SETS)}, or a kind: {kinds}.")
+        raise Problem(
+            f"--only: nothing is called {min(unknown)!r}. Give an id, {' or '.join(SETS)}, or a kind: {kinds}."
+        )
     return [case for case in found if not only or {case.id, case.kind, case.set} & set(only)]

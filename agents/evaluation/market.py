@@ -6,7 +6,7 @@ Metro Median House Sales and the SA Housing Trust's Private Rent Report.
 
 from properties.market.intake import Intake, Locality, suburb
 from properties.market.models import Import
-from properties.market.places.adding import add_places
+from properties.market.places.additions import add_places
 from properties.market.publishing import publish
 
 PERIOD = "2026-Q1"

@@ -56,7 +56,10 @@ def as_text(found: dict[str, Any]) -> str:
     def share(tally: dict[str, int]) -> str:
         return f"{tally['passed']} of {tally['of']}"
 
-    rows = {"Model": ", ".join(sorted(set(found["models"].values()))), "Conversations passed": share(found["conversations"])}
+    rows = {
+        "Model": ", ".join(sorted(set(found["models"].values()))),
+        "Conversations passed": share(found["conversations"]),
+    }
     rows |= {f"  {name}": share(tally) for name, tally in found["sets"].items()}
     rows |= {"Not run, for lack of time": found["not_run"]} if found["not_run"] else {}
     rows |= {"Turns": found["turns"]} | {f"  {CHECKS[name]}": share(each) for name, each in found["checks"].items()}
