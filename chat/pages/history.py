@@ -10,6 +10,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from chat.conversations import delete_conversation, rename
+from chat.memory import search_conversations
+from chat.pages.progress import plain
 from chat.models import Session
 from chat.pages.steering import refusals_as_text
 from properties.errors import Problem
@@ -43,8 +45,11 @@ def conversations(request: HttpRequest) -> HttpResponse:
 
 
 def _matching(request: HttpRequest, query: str) -> dict[str, Any]:
-    named = current_client(request).conversations.filter(title__icontains=query)[:LISTED]
-    return {"conversations": [{"session": each, "age": "Best matches"} for each in named]}
+    client = current_client(request)
+    found = dict.fromkeys(client.conversations.filter(title__icontains=query)[:LISTED], "")
+    for hit in search_conversations(client, query):
+        found[hit.session] = found.get(hit.session) or plain(hit.excerpt, 110)
+    return {"conversations": [{"session": each, "excerpt": text, "age": "Best matches"} for each, text in found.items()]}
 
 
 @require_http_methods(["GET", "POST"])

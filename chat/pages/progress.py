@@ -47,6 +47,7 @@ def plain(markdown: str, most: int = 240) -> str:
     """The start of some Markdown as one line of text."""
     text = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", markdown[: most * 3])
     text = " ".join(re.sub(r"(?m)^\s*(?:[-#>]+ |\|.*)|[*`]", "", text).split())
+    text = re.sub(r"\\(?=\W|_)", "", text)
     return text if len(text) <= most else text[:most].rpartition(" ")[0] + "…"
 
 

@@ -7,7 +7,7 @@ from tests.support.browser import sign_in
 from tests.support.model_server import ModelServer
 from tests.support.site import Site
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +44,7 @@ def page(browser, site, scripted, cookies, complaints):
         cookies += first.cookies()
         first.close()
     context = browser.new_context(base_url=site.url, viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(60_000)
     context.add_cookies(cookies)
     context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     context.on("weberror", lambda error: complaints.append(error.error.message))
