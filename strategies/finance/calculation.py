@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, ClassVar, Literal, TypedDict
 
 from pydantic import Field
 
+from properties import labels
 from properties.formats import money, percent, rounded
 from properties.schemas import flat_schema
 from properties.shapes import Input, Part, Result
@@ -18,7 +20,7 @@ UnitName = Literal["money", "percent", ""]
 Value = bool | int | Decimal | date | str
 
 
-class Assumption(Part):
+class Assumption(Part, frozen=True):
     field: str | None = Field(description="The input that changes it; null for a reading of unsettled law.")
     label: str
     value: bool | int | float | str
@@ -91,6 +93,16 @@ def _shown(value: Value, unit: UnitName) -> str:
     return rate_text(Decimal(value)) if unit == "percent" else f"{value:,}"
 
 
+def _assumption(field: str | None, label: str, value: Value, unit: UnitName) -> Assumption:
+    return Assumption(field=field, label=label, value=_as_json(value), unit=unit, text=_shown(value, unit))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _assumed_input(model: type[Input], name: str, value: Value) -> Assumption:
+    schema = flat_schema(model)["properties"][name]
+    return _assumption(name, labels.label(name, schema), value, schema.get("x-unit", ""))
+
+
 class Notes:
     """Gathers what a calculation assumed, each thing once. Finish with `SomeResult(..., **notes.fields())`."""
 
@@ -100,26 +112,20 @@ class Notes:
         self.rules: list[Rule] = []
 
     def assume(self, field: str | None, label: str, value: Value, unit: UnitName = "") -> None:
-        self.assumptions[field or label] = Assumption(
-            field=field, label=label, value=_as_json(value), unit=unit, text=_shown(value, unit)
-        )
+        self.assumptions[field or label] = _assumption(field, label, value, unit)
 
     def defaults(self, given: Input, *names: str) -> None:
         """Note each of these inputs that the caller left at its default."""
         for name in names:
             if name not in given.model_fields_set:
-                self._assume_input(given, name, getattr(given, name))
+                self.assumptions[name] = _assumed_input(type(given), name, getattr(given, name))
 
     def fill(self, given: Input, name: str, fallback: Any) -> Any:
         """The input if it was given, or else the fallback, which is noted."""
         if (value := getattr(given, name)) is not None:
             return value
-        self._assume_input(given, name, fallback)
+        self.assumptions[name] = _assumed_input(type(given), name, fallback)
         return fallback
-
-    def _assume_input(self, given: Input, name: str, value: Value) -> None:
-        schema = flat_schema(type(given))["properties"][name]
-        self.assume(name, schema.get("title", name).replace("_", " "), value, schema.get("x-unit", ""))
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:

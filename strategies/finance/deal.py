@@ -1,8 +1,10 @@
 """A purchase with every default settled: what it costs to buy, how it is financed and what it costs to run."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property, partial
 
 from properties.errors import Problem
 from properties.formats import money, percent, rounded
@@ -10,11 +12,12 @@ from strategies.finance.buying import mortgage_insurance
 from strategies.finance.calculation import Notes
 from strategies.finance.deal_inputs import DealInput, DealLoanInput
 from strategies.finance.duty import check_price, flag_off_the_plan, foreign_surcharge, transfer_duty
+from strategies.finance.fields import OwnerKind
 from strategies.finance.income_tax import is_affected
 from strategies.finance.land_tax import land_tax
 from strategies.finance.loans import LoanInput
 from strategies.finance.owners import Owner, OwnerInput, read_owners
-from strategies.finance.rulebook import DEFAULTS, ZERO, cents, rule
+from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents, rule
 
 SETTLEMENT_DAYS = 30
 INTEREST_ONLY_YEARS = 5
@@ -69,7 +72,7 @@ class Deal:
     def cash_needed(self) -> Decimal:
         return self.cost_base + self.borrowing_costs - self.debt
 
-    @property
+    @cached_property
     def affected(self) -> bool:
         given = self.given
         return is_affected(self.contract, given.new_dwelling, given.use, given.before_budget_night)
@@ -79,23 +82,27 @@ class Deal:
         """Weeks of rent that reach the owner each year, after vacancy and the agent."""
         return (52 - self.given.vacancy_weeks) * (1 - self.given.management_percent / 100) - self.letting_weeks
 
-    def land_tax(self, on: date, growth: Decimal | int = 1, notes: Notes | None = None) -> Decimal:
+    @cached_property
+    def _land_holders(self) -> dict[tuple[OwnerKind, Decimal], Decimal]:
+        """Each kind of owner and the part of the land assessed to it, with the part of that bill that it pays."""
+        holders: dict[tuple[OwnerKind, Decimal], Decimal] = defaultdict(Decimal)
+        for owner in self.owners:
+            # Queensland counts each person's share. Elsewhere joint owners are assessed together.
+            part, paid = (owner.share, ONE) if self.given.state == "QLD" else (ONE, owner.share)
+            holders[owner.kind, part] += paid
+        return holders
+
+    def land_tax(self, on: date, growth: Decimal = ONE, notes: Notes | None = None) -> Decimal:
         """What this property adds to the owners' bills for a year. `annual_expenses` already includes it."""
         given, state = self.given, self.given.state
         if state is None or given.annual_expenses is not None or (given.land_value is None and state != "ACT"):
             return ZERO
-
-        def bill(owner: Owner, values: list[Decimal]) -> Decimal:
-            terms = {"foreign": given.foreign, "perth_metro": given.perth_metro}
-            return land_tax(state, values, on, owner.kind, **terms, use=given.use, notes=notes)
-
-        value, other = (given.land_value or ZERO) * growth, given.other_land_value * growth
+        bill = partial(land_tax, foreign=given.foreign, perth_metro=given.perth_metro, use=given.use, notes=notes)
         total = ZERO
-        for owner in self.owners:
-            # Queensland counts each person's share. Elsewhere joint owners are assessed together.
-            part, weight = (owner.share, 1) if state == "QLD" else (1, owner.share)
-            others = [other * part] if other else []
-            total += (bill(owner, [value * part, *others]) - (bill(owner, others) if others else ZERO)) * weight
+        for (kind, part), paid in self._land_holders.items():
+            others = [given.other_land_value * growth * part] if given.other_land_value else []
+            added = bill(state, [(given.land_value or ZERO) * growth * part, *others], on, kind)
+            total += (added - bill(state, others, on, kind) if others else added) * paid
         return cents(total)
 
 

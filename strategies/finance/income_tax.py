@@ -2,40 +2,52 @@
 
 from datetime import date
 from decimal import Decimal
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from strategies.finance.calculation import Notes
 from strategies.finance.fields import OwnerKind, Use
-from strategies.finance.rulebook import ZERO, cents, rule
+from strategies.finance.rulebook import ZERO, Rule, all_rules, cents, rule
 from strategies.finance.years import year_name, year_start
 
 QUARANTINE = rule("investment.quarantine")
 BUDGET_NIGHT = QUARANTINE.day("budget_night")
 FIRST_QUARANTINED_YEAR = QUARANTINE.starts.year
+LAST_CHANGE = max(tables[-1].starts.year for name, tables in all_rules().items() if name.startswith("income_tax."))
+
+
+@cache
+def _table(name: str, year: int) -> Rule:
+    return rule(f"income_tax.{name}", year_start(year))
 
 
 def bracket_tax(income: Decimal, year: int) -> Decimal:
-    return rule("income_tax.resident", year_start(year)).amount(income)
+    return _table("resident", year).amount(income)
 
 
 def low_income_offset(income: Decimal, year: int) -> Decimal:
-    return max(ZERO, rule("income_tax.low_income_offset", year_start(year)).amount(income))
+    return max(ZERO, _table("low_income_offset", year).amount(income))
 
 
 def medicare_levy(income: Decimal, year: int) -> Decimal:
-    levy = rule("income_tax.medicare", year_start(year)).figures
+    levy = _table("medicare", year).figures
     return max(ZERO, min(income * levy["rate"], (income - levy["threshold"]) * levy["phase_in_rate"]) / 100)
 
 
 def worker_offset(work_income: Decimal, year: int) -> Decimal:
-    offset = rule("income_tax.worker_offset", year_start(year))
+    offset = _table("worker_offset", year)
     return min(offset["amount"], bracket_tax(work_income, year)) if year_start(year) >= offset.starts else ZERO
 
 
 def total_tax(income: Decimal, year: int, owner: OwnerKind = "individual") -> Decimal:
     """After the low income offset and with the levy. A trust's income is taxed as one resident beneficiary's."""
+    return _total_tax(income, min(year, LAST_CHANGE), owner)
+
+
+@lru_cache(maxsize=512)  # a projection asks for the tax on the same income year after year
+def _total_tax(income: Decimal, year: int, owner: OwnerKind) -> Decimal:
     if owner in ("company", "smsf"):
-        return cents(rule(f"income_tax.{owner}", year_start(year)).amount(income))
+        return cents(_table(owner, year).amount(income))
     return cents(max(ZERO, bracket_tax(income, year) - low_income_offset(income, year)) + medicare_levy(income, year))
 
 

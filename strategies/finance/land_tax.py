@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from pydantic import Field
@@ -33,6 +34,7 @@ class Charges(NamedTuple):
     perth: Decimal
 
 
+@cache
 def scale_name(state: StateCode, owner: OwnerKind, foreign: bool = False) -> str:
     kind = "absentee" if foreign and owner == "individual" else owner
     return first_named(f"land_tax.{state}_{kind}", f"land_tax.{state}")
@@ -76,10 +78,10 @@ def land_tax(
     notes: Notes | None = None,
 ) -> Decimal:
     """A year's bill for all that one owner holds in one state. The ACT alone taxes each property by itself."""
-    parcels = land_values if state == "ACT" else [sum(land_values, ZERO)]
-    return sum(
-        (sum(_charges(state, value, on, owner, foreign, perth_metro, use, notes), ZERO) for value in parcels), ZERO
-    )
+    total = ZERO
+    for value in land_values if state == "ACT" else [sum(land_values, ZERO)]:
+        total = sum(_charges(state, value, on, owner, foreign, perth_metro, use, notes), total)
+    return total
 
 
 class LandTaxInput(Input):

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -44,29 +45,35 @@ def monthly_repayment(amount: Decimal, interest_rate: Decimal, months: int) -> D
     return cents(amount * repayment_factor(interest_rate, months))
 
 
-def schedule(loan: LoanInput, months: int | None = None) -> list[Month]:
-    """Each payment until the loan is cleared, or the first `months` of them."""
+def amortise(loan: LoanInput, months: int | None = None) -> tuple[list[Decimal], list[Decimal]]:
+    """Each month's interest and closing balance until the loan is cleared, or for the first `months`."""
     term, interest_only = loan.years * 12, loan.interest_only_years * 12
     rate, offset, extra = loan.interest_rate, loan.offset_balance, loan.extra_monthly
-    balance, required = loan.amount, ZERO
-    rows = []
+    balance, required, divisor = loan.amount, ZERO, Decimal(1200)
+    charges, balances = [], []
     for month in range(min(term, months or term)):
-        interest = (balance - offset) * rate / 1200 if balance > offset else ZERO
+        interest = (balance - offset) * rate / divisor if balance > offset else ZERO
         if month < interest_only:
             # Left unrounded, so that twelve months come to exactly a year's interest.
-            principal = extra
+            balance -= extra
         else:
             if month == interest_only:
                 required = monthly_repayment(balance, rate, term - month) + extra
             interest = interest.quantize(CENT, ROUND_HALF_UP)
-            principal = required - interest
-        if principal > balance or month == term - 1:
-            principal = balance
-        balance -= principal
-        rows.append(Month(principal + interest, interest, balance))
-        if not balance:
-            break
-    return rows
+            balance += interest - required
+        charges.append(interest)
+        if balance <= ZERO or month == term - 1:
+            return charges, [*balances, ZERO]
+        balances.append(balance)
+    return charges, balances
+
+
+def schedule(loan: LoanInput, months: int | None = None) -> list[Month]:
+    charges, balances = amortise(loan, months)
+    return [
+        Month(opening - closing + interest, interest, closing)
+        for interest, (opening, closing) in zip(charges, pairwise([loan.amount, *balances]), strict=True)
+    ]
 
 
 def interest_in(months: list[Month]) -> Decimal:

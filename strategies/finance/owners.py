@@ -45,7 +45,9 @@ class Owner:
         income_growth: Decimal = ONE,
     ) -> TaxYear:
         """Tax without and with this owner's part of one property's result."""
-        income, profit = cents(self.income * income_growth), cents(self.other_rental_profit * income_growth)
+        income, profit = self.income, self.other_rental_profit
+        if income_growth != ONE:
+            income, profit = cents(income * income_growth), cents(profit * income_growth)
         taxed = rental_tax(
             income - profit,
             year,

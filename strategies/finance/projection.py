@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 from properties.errors import Problem
@@ -17,9 +18,9 @@ from strategies.finance.claims import Claims, claims
 from strategies.finance.deal import Deal
 from strategies.finance.deal_inputs import OutlookInput
 from strategies.finance.income_tax import Carried, TaxYear
-from strategies.finance.loans import Month, interest_in, paid_in, schedule
+from strategies.finance.loans import LoanInput, amortise, interest_in, paid_in, schedule
 from strategies.finance.owners import split
-from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents
+from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.years import days_between, financial_year, year_end, year_start, years_later
 
 
@@ -82,17 +83,18 @@ def periods(settlement: date, hold_years: int) -> list[Period]:
     return found
 
 
-def _loan_totals(months: list[Month], amount: Decimal, when: list[Period]) -> list[tuple[Decimal, Decimal]]:
-    """Interest and principal paid by the end of each period. A month that straddles 30 June is shared."""
-    interest = [ZERO, *accumulate(month.interest for month in months)]
+def _loan_totals(loan: LoanInput, when: list[Period]) -> list[tuple[Decimal, Decimal]]:
+    """Interest charged so far, and the balance, at the end of each period. A month that straddles 30 June is shared."""
+    charges, closing = amortise(loan, int(when[-1].elapsed * 12))
+    charged, balances = [*accumulate(charges, initial=ZERO)], [loan.amount, *closing]
     totals = []
     for period in when:
         whole, part = divmod(period.elapsed * 12, 1)
-        if (index := int(whole)) >= len(months):
-            totals.append((interest[-1], amount - months[-1].balance))
-            continue
-        month, opening = months[index], months[index - 1].balance if index else amount
-        totals.append((interest[index] + month.interest * part, amount - opening + (opening - month.balance) * part))
+        if (month := int(whole)) >= len(charges):
+            totals.append((charged[-1], balances[-1]))
+        else:
+            repaid = balances[month] - balances[month + 1]
+            totals.append((charged[month] + charges[month] * part, balances[month] - repaid * part))
     return totals
 
 
@@ -103,26 +105,35 @@ class Timeline:
     deal: Deal
     outlook: OutlookInput
     periods: list[Period]
-    interest: list[Decimal]
+    running: list[Running]  # without land tax, which follows the land's value
     balances: list[Decimal]
     claims: Claims
+
+
+def _rises(when: list[Period], percent: Decimal) -> list[Decimal]:
+    """How far something has grown by each period."""
+    rate, held_back = 1 + percent / 100, 0 if when[0].length == 1 else 1
+    return ([ONE] * held_back + list(accumulate([rate] * len(when), mul, initial=ONE)))[: len(when)]
 
 
 def timeline(deal: Deal, outlook: OutlookInput, notes: Notes) -> Timeline:
     if deal.given.foreign:
         raise Problem("foreign: tax on a foreign or temporary resident is not covered, so only before-tax figures are")
     when = periods(deal.settlement, outlook.hold_years)
-    schedules = [schedule(loan, outlook.hold_years * 12) for loan in deal.loans]
-    totals = [_loan_totals(months, loan.amount, when) for months, loan in zip(schedules, deal.loans, strict=True)]
-    interest, balances, before, debt = [], [], ZERO, deal.debt
-    for index in range(len(when)):
-        so_far = cents(sum((loan[index][0] for loan in totals), ZERO))
-        interest.append(so_far - before)
-        balances.append(cents(debt - sum((loan[index][1] for loan in totals), ZERO)))
-        before = so_far
+    totals = [_loan_totals(loan, when) for loan in deal.loans]
+    cost_growth = outlook.inflation_percent if outlook.cost_growth_percent is None else outlook.cost_growth_percent
+    rents, costs = _rises(when, outlook.rent_growth_percent), _rises(when, cost_growth)
+    running, balances, charged, owing = [], [], ZERO, deal.debt
+    for index, period in enumerate(when):
+        so_far = cents(sum([loan[index][0] for loan in totals], ZERO))
+        balance = cents(sum([loan[index][1] for loan in totals], ZERO))
+        interest, rent, cost = so_far - charged, rents[index] * period.length, costs[index] * period.length
+        running.append(_running(deal, rent, cost, ZERO, interest, interest + owing - balance))
+        balances.append(balance)
+        charged, owing = so_far, balance
     repaid = next((period.last for period, balance in zip(when, balances, strict=True) if not balance), when[-1].last)
     spans = [(period.first, period.last) for period in when]
-    return Timeline(deal, outlook, when, interest, balances, claims(deal, spans, repaid, notes))
+    return Timeline(deal, outlook, when, running, balances, claims(deal, spans, repaid, notes))
 
 
 def note_tax_assumptions(deal: Deal, years: list[int], notes: Notes) -> None:
@@ -162,36 +173,38 @@ class Year(NamedTuple):
         return sum((taxed.carried.quarantined for taxed in self.taxes), ZERO)
 
 
-def project(line: Timeline, growth_percent: Decimal = DEFAULTS["growth_percent"]) -> list[Year]:
-    deal, outlook = line.deal, line.outlook
-    price, use, affected, growth = deal.given.purchase_price, deal.given.use, deal.affected, 1 + growth_percent / 100
-    cost_growth = outlook.inflation_percent if outlook.cost_growth_percent is None else outlook.cost_growth_percent
-    rates = [1 + rate / 100 for rate in (outlook.rent_growth_percent, cost_growth, outlook.income_growth_percent)]
-    opening = line.periods[0].length
-    opening_growth = growth**opening
+def _values(line: Timeline, growth_percent: Decimal) -> list[Decimal]:
+    """At the end of each period."""
+    price, growth = line.deal.given.purchase_price, 1 + growth_percent / 100
+    grown = accumulate([growth] * (len(line.periods) - 1), mul, initial=price * growth ** line.periods[0].length)
+    return [*map(cents, list(grown)[:-1]), cents(price * growth**line.outlook.hold_years)]
+
+
+def project(line: Timeline, growth_percent: Decimal) -> list[Year]:
+    deal, (works, plant, borrowing) = line.deal, line.claims
+    land, incomes = _rises(line.periods, growth_percent), _rises(line.periods, line.outlook.income_growth_percent)
     carried = [Carried(owner.quarantined_losses) for owner in deal.owners]
-    years: list[Year] = []
-    owing = deal.debt
-    for index, period in enumerate(line.periods):
-        rises = max(0, index if opening == 1 else index - 1)
-        rent_scale, cost_scale, income_scale = (rate**rises for rate in rates)
-        land_tax = cents(deal.land_tax(period.first, growth**rises) * period.length)
-        interest, balance = line.interest[index], line.balances[index]
-        running = _running(
-            deal, rent_scale * period.length, cost_scale * period.length, land_tax, interest, interest + owing - balance
-        )
-        depreciation = line.claims.capital_works[index] + line.claims.plant[index]
-        borrowing = line.claims.borrowing_costs[index]
-        result = running.rent - running.expenses - interest - depreciation - borrowing
+    years = []
+    for index, (period, value) in enumerate(zip(line.periods, _values(line, growth_percent), strict=True)):
+        running, depreciation = line.running[index], works[index] + plant[index]
+        if land_tax := deal.land_tax(period.first, land[index]):
+            running = running._replace(land_tax=cents(land_tax * period.length))
+        result = running.rent - running.expenses - running.interest - depreciation - borrowing[index]
         parts = split(result, deal.owners)
         taxes = [
-            owner.tax_year(part, period.year, affected, use, brought, income_scale)
+            owner.tax_year(part, period.year, deal.affected, deal.given.use, brought, incomes[index])
             for owner, part, brought in zip(deal.owners, parts, carried, strict=True)
         ]
-        grown = growth**outlook.hold_years if period is line.periods[-1] else opening_growth * growth**index
-        saving = sum((taxed.saving for taxed in taxes), ZERO)
+        saving, balance = sum([taxed.saving for taxed in taxes], ZERO), line.balances[index]
         years.append(
-            Year(period, running, depreciation, borrowing, result, parts, taxes, saving, cents(price * grown), balance)
+            Year(period, running, depreciation, borrowing[index], result, parts, taxes, saving, value, balance)
         )
-        carried, owing = [taxed.carried for taxed in taxes], balance
+        carried = [taxed.carried for taxed in taxes]
     return years
+
+
+def with_growth(line: Timeline, years: list[Year], growth_percent: Decimal) -> list[Year]:
+    """The same deal at another rate of growth, which reaches its cash flow only through land tax."""
+    if line.deal.given.land_value:
+        return project(line, growth_percent)
+    return [year._replace(value=value) for year, value in zip(years, _values(line, growth_percent), strict=True)]

@@ -16,7 +16,7 @@ from strategies.finance.deal_inputs import DealInput, OutlookInput
 from strategies.finance.fields import Dollars, advanced
 from strategies.finance.gains import DISCOUNT, Method
 from strategies.finance.owners import OwnerTax
-from strategies.finance.projection import Year, first_year, note_tax_assumptions, project, timeline
+from strategies.finance.projection import Year, first_year, note_tax_assumptions, project, timeline, with_growth
 from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.selling import Outcome, index_fund, rate_of_return, sell
 from strategies.finance.years import days_between, year_name
@@ -215,8 +215,9 @@ def calculate_roi(given: RoiInput, today: date) -> Roi:
         name: given.growth_percent + side * given.growth_spread
         for name, side in (("Low", -1), ("Base", 0), ("High", 1))
     }
+    years, choices = project(line, given.growth_percent), (given.value_1_july_2027, given.choose_indexation)
     outcomes = {
-        name: sell(line, project(line, growth), given.value_1_july_2027, given.choose_indexation)
+        name: sell(line, years if name == "Base" else with_growth(line, years, growth), *choices)
         for name, growth in growths.items()
     }
     returns = {name: rate_of_return(each.flows) for name, each in outcomes.items()}

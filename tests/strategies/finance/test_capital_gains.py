@@ -100,9 +100,9 @@ def test_the_minimum_tax_tops_up_only_a_low_earner_who_gets_no_support():
 
 
 def test_what_is_not_covered_is_declined_or_flagged():
-    with pytest.raises(Problem, match="^foreign"):
+    with pytest.raises(Problem, match=r"^foreign"):
         gain(foreign=True)
-    with pytest.raises(Problem, match="^purchase_date"):
+    with pytest.raises(Problem, match=r"^purchase_date"):
         gain(purchase_date="1980-01-01", owner="company")
     assert warns(gain(former_home=True), "exempt")
     assert "not confirmed" in assumed(gain(later_depreciation_claimed=1_000))["Depreciation from 1 July 2027"]

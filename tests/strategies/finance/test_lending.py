@@ -66,7 +66,7 @@ def test_insurance_is_paid_in_cash_or_added_to_the_loan():
 
 def test_a_deposit_under_five_per_cent_is_declined_without_a_quote():
     given = {"state": "NSW", "purchase_price": 500_000, "deposit_percent": 3}
-    with pytest.raises(Problem, match="^deposit_percent"):
+    with pytest.raises(Problem, match=r"^deposit_percent"):
         figures("calculate_buying_costs", **given)
     assert figures("calculate_buying_costs", **given, lmi=25_000)["lmi"] == 25_000
 

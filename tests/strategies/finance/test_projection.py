@@ -183,7 +183,7 @@ def test_an_assumed_income_is_said_to_be_one():
 def test_a_foreign_buyer_gets_the_surcharge_but_no_guess_at_tax():
     result = cash_flow(foreign=True, taxable_income=120_000)
     assert (result["surcharge"], result["after_tax"]) == (52_000, [])
-    with pytest.raises(Problem, match="^foreign"):
+    with pytest.raises(Problem, match=r"^foreign"):
         roi(foreign=True)
 
 

@@ -1,5 +1,7 @@
 """Each expected amount is worked from the scale in the Act that is named beside it."""
 
+from itertools import pairwise
+
 import pytest
 
 from strategies.finance.rulebook import all_rules
@@ -121,7 +123,7 @@ def test_a_result_names_its_defaults_and_its_authority():
 def test_editions_of_a_table_leave_no_gap_and_each_is_sourced():
     for name, editions in all_rules().items():
         assert all(each.authority and each.confidence and each.checked for each in editions), name
-        for earlier, later in zip(editions, editions[1:], strict=False):
+        for earlier, later in pairwise(editions):
             assert (later.starts - earlier.ends).days == 1, name
 
 
