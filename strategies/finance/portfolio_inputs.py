@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
+from properties.errors import Problem
 from properties.shapes import Amount, Input, Share
 from properties.states import State
 from strategies.finance.calculation import Notes
@@ -57,6 +58,16 @@ class HeldProperty(Input):
     perth_metro: bool = advanced(False, "In metropolitan Perth")
     other_loans: list[HeldLoan] = advanced([], "Other loans", "Such as a deposit borrowed on the home.", max_length=6)
     owners: Sequence[TitleHolder] = advanced([], "Owners", max_length=10)
+
+    @model_validator(mode="after")
+    def _whole_title(self) -> Self:
+        if len({each.name.casefold() for each in self.owners}) < len(self.owners):
+            raise ValueError("owners: name each owner once")
+        try:
+            self.shares()
+        except Problem as problem:
+            raise ValueError(str(problem)) from problem
+        return self
 
     @property
     def loans(self) -> list[HeldLoan]:

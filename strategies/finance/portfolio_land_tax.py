@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -66,14 +67,18 @@ def portfolio_land_tax(
     """The bills, and each holding's part of them, which is None where its state or land value is unknown."""
     held: dict[_Taxpayer, list[_Parcel]] = defaultdict(list)
     each_holding: list[Decimal | None] = [ZERO] * len(holdings)
+    spelling: dict[str, str] = {}
     for place, holding in enumerate(holdings):
         if holding.use == "home" or holding.state == "NT":
             continue
         if holding.state is None or holding.land_value is None:
             each_holding[place] = None
             continue
-        for payer, share in _taxpayers(holding.state, holding.shares()):
+        owners = [replace(each, name=spelling.setdefault(each.name.casefold(), each.name)) for each in holding.shares()]
+        for payer, share in _taxpayers(holding.state, owners):
             held[payer].append(_Parcel(place, holding, holding.land_value * share))
+    if len({bool(each.owners) for each in holdings if each.use != "home"}) > 1:
+        notes.warn("Properties with no owner named are taxed apart from the rest. Name the owners of each one.")
 
     bills = []
     for payer, parcels in sorted(held.items()):

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from strategies.holdings import views
+
+urlpatterns = [
+    path("portfolio", views.portfolio),
+    path("portfolio/new", views.add),
+    path("portfolio/<uuid:id>", views.edit),
+    path("portfolio/<uuid:id>/delete", views.delete),
+    path("portfolio/<uuid:id>/sale", views.sale),
+]

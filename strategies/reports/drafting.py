@@ -55,11 +55,18 @@ def calculated(wanted: Sequence[SectionInput]) -> list[Section]:
             cause = describe(error) if isinstance(error, ValidationError) else error
             raise Problem(f"sections.{index}.input: {cause}") from error
         sections.append(lay_out(each.label or calculator.title, calculator, given, result))
-    labels = [section.label for section in sections]
-    for index, section in enumerate(sections):
-        if labels.count(section.label) > 1:
-            section.label += f" ({labels[: index + 1].count(section.label)})"
+    _tell_apart(sections)
     return sections
+
+
+def _tell_apart(sections: list[Section]) -> None:
+    """Sections with one label are named for being new or established if that parts them, or else numbered."""
+    for label in {section.label for section in sections}:
+        alike = [section for section in sections if section.label == label]
+        kinds = ["new dwelling" if section.inputs.get("new_dwelling") else "established" for section in alike]
+        for number, (section, kind) in enumerate(zip(alike, kinds, strict=True), 1):
+            if len(alike) > 1:
+                section.label = label[:100] + (f": {kind}" if len(set(kinds)) == len(kinds) else f" ({number})")
 
 
 def _store(report: Report, sections: list[Section]) -> Report:

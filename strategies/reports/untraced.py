@@ -3,35 +3,32 @@
 import re
 from decimal import Decimal
 
+from properties.figures import figures_in
 from strategies.reports.document import Document
 
-_FIGURE = re.compile(
-    r"\$\s?(?P<dollars>\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?)(?:\s?(?P<scale>k|m|million)\b)?"
-    r"|(?<![\d.])(?P<rate>\d{1,6}(?:\.\d{1,6})?)\s?(?:%|per cent)",
-    re.I,
-)
-_SCALES = {"": 0, "k": 3, "m": 6, "million": 6}
+_PLAIN_FIGURE = re.compile(r"\$(?P<money>\d+(?:,\d{3})*(?:\.\d+)?)|(?P<percent>\d+(?:\.\d+)?)%")
 
 
-def _read(found: re.Match[str]) -> tuple[bool, Decimal]:
-    """Whether it is money, and its value, whose exponent is the precision that it was written to."""
-    number = Decimal((found["dollars"] or found["rate"]).replace(",", ""))
-    return bool(found["dollars"]), number.scaleb(_SCALES[(found["scale"] or "").lower()])
-
-
-def untraced_figures(document: Document) -> list[str]:
-    known: set[tuple[bool, Decimal]] = set()
+def _calculated(document: Document) -> set[tuple[str, Decimal]]:
+    known = set()
     for section in document.sections:
         cells = [line.cell for line in section.figures + section.given]
         cells += [cell for table in section.tables for row in table.rows for cell in row]
-        known |= {(cell.unit != "percent", abs(Decimal(str(cell.value or 0)))) for cell in cells if cell.unit}
-        known |= set(
-            map(_read, _FIGURE.finditer("\n".join([section.summary, *map(str, section.assumptions), *section.risks])))
-        )
+        for cell in cells:
+            if cell.unit:
+                known.add(("percent" if cell.unit == "percent" else "money", abs(Decimal(str(cell.value)))))
+        notes = [section.summary, *section.risks, *(str(line.cell) for line in section.assumptions + section.figures)]
+        for found in _PLAIN_FIGURE.finditer("\n".join(notes)):
+            kind = "money" if found["money"] else "percent"
+            known.add((kind, Decimal(found[kind].replace(",", ""))))
+    return known
 
-    def is_known(is_money: bool, value: Decimal) -> bool:
-        half_a_step = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
-        return any(kind == is_money and abs(each - value) <= half_a_step for kind, each in known)
 
-    written = {found[0]: _read(found) for found in _FIGURE.finditer(f"{document.title}\n{document.prose}")}
-    return [text for text, figure in written.items() if not is_known(*figure)]
+def untraced_figures(document: Document) -> list[str]:
+    text, known = f"{document.title}\n{document.prose}", _calculated(document)
+    written = {text[each.start : each.end]: each for each in figures_in(text)}
+    return [
+        shown
+        for shown, figure in written.items()
+        if not any(kind == figure.kind and figure.matches(value) for kind, value in known)
+    ]

@@ -1,8 +1,10 @@
 from django.urls import path
 
 from strategies.reports import views
+from strategies.screening.views import screening
 
 urlpatterns = [
+    path("screening", screening),
     path("reports", views.reports),
     path("reports/letterhead", views.letterhead),
     path("reports/logo", views.logo),

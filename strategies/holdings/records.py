@@ -1,0 +1,174 @@
+"""Between a holding as it is typed and the rows that store it."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, Self
+
+from django.db import transaction
+from django.db.models import F
+from pydantic import Field, model_validator
+
+from properties.changes import announce
+from properties.errors import Problem
+from properties.formats import rounded
+from properties.shapes import Amount, Input
+from strategies.clients.current import lock_client
+from strategies.clients.models import Client
+from strategies.finance.fields import Day, Dollars, advanced
+from strategies.finance.portfolio_inputs import MOST_HOLDINGS, HeldLoan, HeldProperty, TitleHolder
+from strategies.holdings.models import CostItem, Holding, Loan, Owner, Ownership
+from strategies.lookup import as_id
+
+COLUMNS = (
+    *("name", "use", "state", "perth_metro", "value", "land_value", "weekly_rent", "annual_expenses"),
+    *("purchase_price", "contract_date", "settlement_date", "new_dwelling", "value_1_july_2027"),
+    *("capital_works_claimed", "later_capital_works_claimed"),
+)
+LOAN_TERMS = ("interest_rate", "interest_only", "years_left", "offset_balance")
+OWNER_FIGURES = ("taxable_income", "carried_rental_loss", "carried_capital_loss")
+
+
+class OwnerRecord(TitleHolder):
+    """The kind and the three amounts belong to the owner, so they hold for each of her properties."""
+
+    taxable_income: Amount | None = None
+    carried_rental_loss: Amount | None = Field(None, title="Quarantined losses carried forward")
+    carried_capital_loss: Amount | None = Field(None, title="Capital losses carried forward")
+
+
+class CostRecord(Input):
+    description: str = Field("", max_length=120)
+    incurred_on: Day = Field(title="Date")
+    amount: Amount
+
+
+class HoldingRecord(HeldProperty):
+    name: str = Field(min_length=1, max_length=120, description="An address or a nickname.")
+    owners: Sequence[OwnerRecord] = advanced([], "Owners", "Leave out for one person.", max_length=10)
+    purchase_price: Dollars | None = Field(None, description="For the tax on a sale.")
+    contract_date: Day | None = Field(None, title="Contract date of the purchase")
+    settlement_date: Day | None = advanced(None, "Settlement date")
+    new_dwelling: bool = advanced(False, "Bought as a new dwelling")
+    cost_items: list[CostRecord] = advanced([], "Cost base items", "Duty, legal costs, improvements.", max_length=50)
+    capital_works_claimed: Amount | None = advanced(None, "Capital works claimed to 30 June 2027")
+    later_capital_works_claimed: Amount | None = advanced(None, "Capital works claimed since")
+    value_1_july_2027: Dollars | None = advanced(None, "Value at 1 July 2027")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.contract_date and self.settlement_date and self.settlement_date < self.contract_date:
+            raise ValueError("settlement_date: cannot be before contract_date")
+        return self
+
+
+def _plain(row: Any, names: Sequence[str]) -> dict[str, Any]:
+    """Columns that hold something, without the zeros that the database pads decimals with."""
+    values = {name: getattr(row, name) for name in names}
+    return {
+        name: Decimal(f"{value.normalize():f}") if isinstance(value, Decimal) else value
+        for name, value in values.items()
+        if value is not None and value != "" and value is not False
+    }
+
+
+def record_of(holding: Holding) -> HoldingRecord:
+    given = _plain(holding, COLUMNS)
+    other_loans = []
+    for loan in [*holding.loans.all(), *(each for each in holding.mortgages.all() if each.paid_for_id is None)]:
+        terms = _plain(loan, ("balance", *LOAN_TERMS))
+        if loan.paid_for_id is None:
+            other_loans.append(terms | {"private": True})
+        elif loan.secured_on and loan.secured_on_id != holding.id:
+            other_loans.append(terms | {"secured_on": loan.secured_on.name})
+        elif "owing" in given:
+            other_loans.append(terms)
+        else:
+            given |= {"owing": terms.pop("balance")} | terms
+    lists = {
+        "other_loans": other_loans,
+        "owners": [
+            _plain(each.owner, ("name", *OWNER_FIGURES))
+            | {"owner": each.owner.kind, "share_percent": _plain(each, ("share",))["share"]}
+            for each in holding.ownerships.all()
+        ],
+        "cost_items": [_plain(each, ("description", "incurred_on", "amount")) for each in holding.cost_items.all()],
+    }
+    return HoldingRecord.model_validate(given | {name: rows for name, rows in lists.items() if rows})
+
+
+def stored_holdings(client: Client) -> list[Holding]:
+    return list(client.holdings.prefetch_related("loans__secured_on", "mortgages", "ownerships__owner", "cost_items"))
+
+
+def _named(client: Client, name: str) -> Holding | None:
+    # Compared here because SQLite folds the case of ASCII letters only.
+    return next((each for each in client.holdings.all() if each.name.casefold() == name.strip().casefold()), None)
+
+
+def find_holding(client: Client, id_or_name: str, field: str = "holding") -> Holding:
+    wanted = as_id(id_or_name)
+    if found := (wanted and client.holdings.filter(id=wanted).first()) or _named(client, id_or_name):
+        return found
+    raise Problem(f"{field}: not found. Use the name of a property in the portfolio.")
+
+
+def _save_owners(holding: Holding, record: HoldingRecord) -> None:
+    holding.ownerships.all().delete()
+    known = {owner.name.casefold(): owner for owner in holding.client.owners.all()}
+    for given, held in zip(record.owners, record.shares(), strict=False):
+        owner = known.get(given.name.casefold()) or Owner(client=holding.client, name=given.name)
+        if "owner" in given.model_fields_set:
+            owner.kind = given.owner
+        for name, figure in given.model_dump(include=set(OWNER_FIGURES), exclude_none=True).items():
+            setattr(owner, name, figure)
+        owner.save()
+        share = max(rounded(held.share * 100, 4), Decimal("0.0001"))
+        Ownership.objects.create(holding=holding, owner=owner, share=share)
+
+
+def _loan(holding: Holding, loan: HeldLoan) -> Loan:
+    security = find_holding(holding.client, loan.secured_on, "other_loans: secured_on") if loan.secured_on else holding
+    return Loan(
+        client=holding.client,
+        paid_for=None if loan.private else holding,
+        secured_on=security,
+        balance=loan.balance,
+        **loan.model_dump(include=set(LOAN_TERMS)) | {"offset_balance": loan.offset_balance or None},
+    )
+
+
+@transaction.atomic
+def store_holding(client: Client, record: HoldingRecord, replacing: Holding | None = None) -> Holding:
+    lock_client(client)
+    name = " ".join(record.name.split())
+    if not name:
+        raise Problem("name: give an address or a nickname")
+    if _named(client, name) not in (None, replacing):
+        raise Problem("name: the portfolio already has a property of that name")
+    if replacing is None and client.holdings.count() >= MOST_HOLDINGS:
+        raise Problem(f"A portfolio holds at most {MOST_HOLDINGS} properties.")
+    holding = replacing or Holding(client=client)
+    for column, value in (
+        record.model_dump(include=set(COLUMNS)) | {"name": name, "state": record.state or ""}
+    ).items():
+        setattr(holding, column, value)
+    holding.save()
+    _save_owners(holding, record)
+    holding.cost_items.all().delete()
+    CostItem.objects.bulk_create(CostItem(holding=holding, **item.model_dump()) for item in record.cost_items)
+    holding.loans.all().delete()
+    holding.mortgages.filter(paid_for=None).delete()
+    Loan.objects.bulk_create([_loan(holding, loan) for loan in record.loans])
+    announce(client.user_id, "portfolio")
+    return holding
+
+
+@transaction.atomic
+def delete_holding(holding: Holding) -> None:
+    """Its own loans go with it. A loan that ties it to another property is still owed, and stays with that one."""
+    lock_client(holding.client)
+    holding.mortgages.filter(paid_for=holding).delete()
+    holding.mortgages.filter(paid_for=None).delete()
+    holding.mortgages.update(secured_on=F("paid_for"))
+    announce(holding.client.user_id, "portfolio")
+    holding.delete()
