@@ -29,7 +29,7 @@ class DevelopmentInput(Input):
     fees: Amount = Field(ZERO, description="Design, approvals and contributions, in all, net of GST.")
     finance_costs: Amount = Field(ZERO, description="Interest and loan fees, in all.")
     contingency_percent: Share = Field(VENTURE_DEFAULTS["contingency_percent"], description="Of the build.")
-    selling_percent: Share = Field(DEFAULTS["selling_percent"], title="Selling costs", le=20)
+    selling_percent: Percent = Field(DEFAULTS["selling_percent"], title="Selling costs", ge=0, le=20)
     legal_costs: Amount = ZERO
     target_margin_percent: Share = Field(VENTURE_DEFAULTS["target_margin_percent"], description="On all costs.")
     holding_costs: Amount = advanced(ZERO, "Holding costs", "Rates and land tax, in all.")

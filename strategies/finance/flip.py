@@ -30,7 +30,7 @@ class FlipInput(Input):
     interest_rate: InterestRate = DEFAULTS["interest_rate"]
     legal_costs: Amount = Field(DEFAULTS["buying_costs"], description="Buying and selling together.")
     holding_costs: Amount | None = Field(None, description="Rates, water and insurance, for the whole time.")
-    agent_percent: Share = Field(DEFAULTS["selling_percent"], le=20, title="Agent's commission")
+    agent_percent: Percent = Field(DEFAULTS["selling_percent"], ge=0, le=20, title="Agent's commission")
     marketing_costs: Amount = Field(ZERO, description="Fixed selling costs, on top of commission.")
     taxable_income: Amount | None = Field(None, description="Before the flip.")
     interest_only: bool = advanced(True, "Interest only")

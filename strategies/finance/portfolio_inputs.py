@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from properties.errors import Problem
-from properties.shapes import Amount, Input, Share
+from properties.shapes import Amount, Input, Percent, Share
 from properties.states import State
 from strategies.finance.calculation import Notes
 from strategies.finance.fields import Dollars, InterestRate, LoanYears, OwnerKind, advanced
@@ -28,7 +28,7 @@ HoldingUse = Annotated[Literal["home", "rental", "commercial"], BeforeValidator(
 
 class TitleHolder(Input):
     name: str = Field(min_length=1, max_length=60, description="The same name is the same owner on every property.")
-    share_percent: Share | None = Field(None, gt=0, title="Share", description="Equal shares if left out.")
+    share_percent: Percent | None = Field(None, gt=0, le=100, title="Share", description="Equal shares if left out.")
     owner: OwnerKind = Field("individual", title="Kind of owner")
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from properties.errors import Problem
 from properties.formats import money
-from properties.shapes import Amount, Input, Money, Part, Percent, Share
+from properties.shapes import Amount, Input, Money, Part, Percent
 from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.cgt import Cgt, CgtInput, ImprovementInput, calculate_cgt
 from strategies.finance.fields import Day, Dollars, advanced
@@ -22,7 +22,7 @@ class SaleInput(Input):
     holding: str = Field(max_length=120, description="Its name in the portfolio.")
     sale_price: Dollars | None = Field(None, description="Its saved value if left out.")
     sale_date: Day | None = Field(None, title="Contract date of the sale")
-    selling_percent: Share = Field(DEFAULTS["selling_percent"], le=20, title="Selling costs")
+    selling_percent: Percent = Field(DEFAULTS["selling_percent"], ge=0, le=20, title="Selling costs")
     taxable_income: Amount | None = Field(None, description="For an owner who has none saved.")
     inflation_percent: Percent = advanced(DEFAULTS["inflation_percent"], "Inflation", ge=0, le=30)
 

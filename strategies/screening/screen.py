@@ -10,7 +10,7 @@ from pydantic import Field
 
 from properties.errors import Problem
 from properties.listings.models import Listing, Status
-from properties.shapes import Amount, Input, Share
+from properties.shapes import Amount, Input, Percent
 from strategies.clients.models import Client
 from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.fields import InterestRate
@@ -25,7 +25,7 @@ SortKey = Literal["verdict", "listing", "price", "gross_yield", "cash_needed", "
 
 
 class ScreeningInput(Input):
-    deposit_percent: Share = Field(DEFAULTS["deposit_percent"], ge=5)
+    deposit_percent: Percent = Field(DEFAULTS["deposit_percent"], ge=5, le=100)
     interest_rate: InterestRate = DEFAULTS["interest_rate"]
     interest_only: bool = False
     taxable_income: Amount | None = Field(None, description="The profile's income if left out.")
