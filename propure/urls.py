@@ -12,6 +12,7 @@ urlpatterns = [
     path("api/", include("chat.api.urls")),
     path("api/v1/", include("agents.api.urls")),
     path("api/v1/", include("strategies.api.urls")),
+    path("api/v1/", include("properties.api.urls")),
     path("", include("propure.accounts.urls")),
     path("", include("chat.urls")),
     path("", include("strategies.urls")),
