@@ -38,8 +38,9 @@ def marked_answer(run: Run) -> SafeString:
         status = run.figures[number]["status"]
         if in_link:
             return format_html('<span class="figure {}" title="{}">{}</span>', status, MEANINGS[status], text)
+        # A real button is a box, and a line could break between it and its minus sign.
         return format_html(
-            '<button class="figure {}" title="{}" data-dialog="/runs/{}/figures/{}">{}</button>',
+            '<span class="figure {}" title="{}" role="button" tabindex="0" data-dialog="/runs/{}/figures/{}">{}</span>',
             *(status, MEANINGS[status], run.id, number, text),
         )
 

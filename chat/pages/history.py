@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from chat.conversations import delete_conversation, rename
 from chat.memory import search_conversations
-from chat.pages.progress import plain
 from chat.models import Session
+from chat.pages.progress import plain
 from chat.pages.steering import refusals_as_text
 from properties.errors import Problem
 from properties.requests import signed_in
@@ -49,7 +49,9 @@ def _matching(request: HttpRequest, query: str) -> dict[str, Any]:
     found = dict.fromkeys(client.conversations.filter(title__icontains=query)[:LISTED], "")
     for hit in search_conversations(client, query):
         found[hit.session] = found.get(hit.session) or plain(hit.excerpt, 110)
-    return {"conversations": [{"session": each, "excerpt": text, "age": "Best matches"} for each, text in found.items()]}
+    return {
+        "conversations": [{"session": each, "excerpt": text, "age": "Best matches"} for each, text in found.items()]
+    }
 
 
 @require_http_methods(["GET", "POST"])

@@ -121,6 +121,10 @@ class Node:
         return self.step.status == Status.PENDING and self.step.kind != Kind.MODEL and not self.run.ended
 
     @property
+    def can_edit(self) -> bool:
+        return self.input_model is not None and bool(self.input_model.model_fields)
+
+    @property
     def can_rise(self) -> bool:
         """It can pass the waiting step above it, unless it needs that step."""
         queue = self.parent.queue if self.parent and self.waiting and self.in_plan else []

@@ -87,7 +87,7 @@ class Turn:
         repeats = Counter(node.step.name for node in self.nodes if node.in_plan)
         cards: list[dict[str, Any]] = []
         room = OPEN_CARDS
-        for node in sorted((node for node in self.nodes if has_card(node.step)), key=_finished):
+        for node in sorted((node for node in self.nodes if has_card(node.step)), key=_order):
             opened = room > 0 and not (node.in_plan and repeats[node.step.name] > 1)
             room -= opened
             # Pushes leave a card alone, so a step that is run again needs a new id.
@@ -99,8 +99,9 @@ class Turn:
         return cards
 
 
-def _finished(node: Node) -> float:
-    return node.step.finished_at.timestamp() if node.step.finished_at else 0
+def _order(node: Node) -> tuple[bool, int]:
+    """Findings come before receipts for what was saved."""
+    return bool(node.tool and node.tool.writes), node.step.position
 
 
 def turns_of(runs: Sequence[Run], drawn: Collection[str] = ()) -> list[Turn]:

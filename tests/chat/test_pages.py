@@ -111,7 +111,7 @@ def test_figures_are_marked_wherever_they_stand_and_links_still_work():
     text = "**$1,111** and \\$2,222 in [$3,333](https://example.com/$4,444)\n\n|a|\n|-|\n|$5,555|"
     spans = [{"start": each.start(), "end": each.end(), "status": "exact"} for each in re.finditer(r"\$[\d,]+", text)]
     html = marked_answer(Run(text=text, figures=spans))
-    assert re.findall(r">([^<]+)</button>", html) == ["$1,111", "$2,222", "$5,555"]
+    assert re.findall(r'/figures/\d">([^<]+)</span>', html) == ["$1,111", "$2,222", "$5,555"]
     assert 'href="https://example.com/$4,444"' in html
     assert "$3,333</span></a>" in html
 

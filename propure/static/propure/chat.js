@@ -56,7 +56,8 @@ setInterval(() => {
       clock.due = Date.now() + clock.given * 1000;
     }
     const left = Math.ceil((clock.due - Date.now()) / 1000);
-    clock.textContent = left > 90 ? `about ${Math.round(left / 60)} min left` : left > 0 ? `about ${left} s left` : "nearly done";
+    const amount = left > 90 ? `${Math.round(left / 60)} min` : `${Math.max(left, 1)} s`;
+    clock.textContent = left > -3 ? `about ${amount} left` : "taking longer than usual";
   }
 }, 500);
 
@@ -108,6 +109,11 @@ document.addEventListener("click", async ({ target }) => {
   body.replaceChildren();
   await htmx.ajax("GET", address, { source: body, target: body });
   if (body.children.length && !dialog.open) dialog.showModal();
+});
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches(".figure") || !["Enter", " "].includes(event.key)) return;
+  event.preventDefault();
+  event.target.click();
 });
 dialog.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   if (ctx.response.status === 204) dialog.close();
