@@ -209,6 +209,8 @@ def _check_units(given: DealInput, notes: Notes) -> None:
 
 def read_deal(given: DealInput, today: date, notes: Notes) -> Deal:
     _check_units(given, notes)
+    if "interest_rate" not in given.model_fields_set and given.deposit_percent < 100:
+        notes.rule("lending.defaults", today)
     contract = notes.fill(given, "contract_date", min(today, given.settlement_date or today))
     settlement = given.settlement_date or contract + timedelta(days=SETTLEMENT_DAYS)
     if settlement < contract:

@@ -45,6 +45,7 @@ def test_each_calculator_is_an_analysts_tool_with_a_summary_and_a_card(name, cal
         ("calculate_stamp_duty", {"price": float("nan")}, "price"),
         ("calculate_stamp_duty", {"state": "Auckland"}, "state"),
         ("calculate_stamp_duty", {"contract_date": "9999-12-31"}, "contract_date"),
+        ("calculate_loan", {"amount": None}, "amount"),
         ("calculate_loan", {"interest_only_years": 31}, "interest_only_years"),
         ("calculate_income_tax", {"year": "2027-29"}, "year"),
         ("calculate_income_tax", {"year": "2019-20"}, "year"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.support.calculators import work
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 
 

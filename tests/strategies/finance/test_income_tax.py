@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from strategies.finance import depreciation
-from strategies.finance.income_tax import Carried, rental_tax
+from strategies.finance.income_tax import LAST_CHANGE, Carried, rental_tax
+from strategies.finance.years import year_name
 from tests.support.calculators import COUPLE, figures, warns
 
 
@@ -32,8 +33,11 @@ def test_companies_and_funds_pay_a_flat_rate():
 
 
 def test_a_later_year_carries_the_last_rates_forward_and_warns():
-    later = figures("calculate_income_tax", taxable_income=160_000, year="2031-32")
-    assert later["total"] == 43_202 and warns(later, "carried forward")
+    last, later = (
+        figures("calculate_income_tax", taxable_income=160_000, year=year_name(year)) for year in (LAST_CHANGE, 2090)
+    )
+    assert not warns(last, "carried forward")
+    assert later["total"] == last["total"] and warns(later, "carried forward")
 
 
 def test_the_worker_offset_needs_work_income_and_starts_in_2027():

@@ -31,6 +31,12 @@ def test_an_offset_cuts_the_interest_and_the_term_but_not_the_repayment():
     assert loan["total_interest"] + loan["interest_saved"] == pytest.approx(359 * 2_997.75 + 3_000.44 - 500_000)
 
 
+def test_a_loan_can_be_given_as_a_price_and_a_change_of_rate():
+    terms = {"purchase_price": 650_000, "interest_rate": 6.5, "rate_change": 1, "years": 30}
+    for loan in (figures("calculate_loan", **terms), figures("calculate_loan", **terms, deposit=130_000)):
+        assert (loan["amount"], loan["interest_rate"], loan["monthly_repayment"]) == (520_000, 7.5, 3_635.92)
+
+
 def test_extra_repayments_clear_the_loan_sooner():
     loan = figures("calculate_loan", amount=120_000, interest_rate=0, years=10, extra_monthly=1_000)
     assert (loan["monthly_repayment"], loan["months_to_repay"]) == (2_000, 60)

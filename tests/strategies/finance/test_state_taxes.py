@@ -1,11 +1,16 @@
 """Each expected amount is worked from the scale in the Act that is named beside it."""
 
+import shutil
+import subprocess
+import sys
+from datetime import timedelta
 from itertools import pairwise
 
 import pytest
 
-from strategies.finance.rulebook import all_rules
+from strategies.finance.rulebook import all_rules, rule
 from tests.support.calculators import assumed, figures, warns
+from tests.support.environment import ROOT
 
 DUTY = [
     # Duties Act 1997 (NSW) ss 32, 32A, 273
@@ -98,14 +103,15 @@ def test_the_foreign_surcharge_is_on_the_foreign_share_of_residential_land_and_a
 
 
 def test_a_date_outside_the_known_years_takes_the_nearest_scale_and_warns():
+    last_day = rule("duty.NSW").ends
     now, later, earlier = (
         figures("calculate_stamp_duty", state="NSW", price=900_000, contract_date=day)
-        for day in ("2027-06-30", "2027-07-01", "2019-01-01")
+        for day in (last_day, last_day + timedelta(days=1), "2019-01-01")
     )
     assert now["warnings"] == []
     assert later["duty"] == now["duty"] and warns(later, "carried forward")
     assert warns(earlier, "no rates are held before 1 July 2025")
-    assert warns(figures("calculate_land_tax", state="VIC", land_value=400_000, as_of="2027-01-01"), "carried forward")
+    assert warns(figures("calculate_land_tax", state="VIC", land_value=400_000, as_of="2099-01-01"), "carried forward")
 
 
 def test_concessions_that_are_not_worked_out_are_flagged():
@@ -132,9 +138,9 @@ def test_bands_join_except_at_the_published_steps():
     steps = {
         (name, int(band.threshold))
         for name, editions in all_rules().items()
-        for rule in editions
-        for band in rule.bands[:-1]
-        if abs(rule.amount(band.threshold + 1) - rule.amount(band.threshold - 1)) > 8
+        for table in editions
+        for band in table.bands[:-1]
+        if abs(table.amount(band.threshold + 1) - table.amount(band.threshold - 1)) > 8
     }
     assert steps == {
         *(("duty.ACT_commercial", at) for at in (2_000_000, 2_100_000)),
@@ -151,3 +157,20 @@ def test_bands_join_except_at_the_published_steps():
         ("land_tax.SA_discretionary_trust", 25_000),
         ("land_tax.TAS", 125_000),
     }
+
+
+def test_next_years_rates_are_only_a_change_of_data(tmp_path):
+    copy = tmp_path / "strategies" / "finance"
+    shutil.copytree(ROOT / "strategies" / "finance", copy)
+    (copy.parent / "__init__.py").touch()
+    with (copy / "rules" / "duty.toml").open("a") as file:
+        file.write(
+            '[[TAS]]\ntitle = "Flat duty"\nstarts = 2090-07-01\nauthority = "None"\nchecked = 2090-07-01\n'
+            'confidence = "made up"\nbands = [{ from = 0, rate = 1 }]\n'
+        )
+    program = (
+        "from datetime import date; from decimal import Decimal; from strategies.finance.duty import transfer_duty\n"
+        "print(*(transfer_duty('TAS', Decimal(200_000), date(year, 8, 1)) for year in (2026, 2090)))"
+    )
+    run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert run.stdout.split() == ["5935.00", "2000.00"]
