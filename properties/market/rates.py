@@ -1,4 +1,4 @@
-"""Interest rates and inflation, as last imported."""
+"""Interest rates and inflation, the latest that are imported or built in."""
 
 from decimal import Decimal
 
@@ -8,7 +8,7 @@ from django.utils import timezone
 from properties.formats import percent, rounded
 from properties.market.importers.national import NATION
 from properties.market.periods import in_words, last_day, years_before
-from properties.market.readings import Reading, Series, load_series
+from properties.market.readings import Kind, Reading, Series, load_series
 from properties.shapes import Input, Part, Percent, Result
 
 STALE_DAYS = 120
@@ -18,6 +18,12 @@ _RATES = {
     "owner_occupier_rate": ("New variable loans to owner-occupiers", ("owner_rate",)),
     "inflation": ("Inflation over the year (CPI)", ("inflation",)),
 }
+# Headline figures for a store with nothing newer, from reports of the RBA's and the ABS's releases (December 2026).
+_BUILT_IN = [
+    ("rba", "cash_rate", "2026-11-03", 4.85),
+    ("rba", "investor_rate", "2026-08", 6.4),
+    ("cpi", "inflation", "2026-10", 4.9),
+]
 
 
 class RatesInput(Input):
@@ -62,7 +68,8 @@ def _rate(name: str, held: list[Series]) -> Rate | None:
         name=f"{name}, monthly average" if series.kind.measure == "cash_rate_monthly" else name,
         value=Decimal(str(latest.value)),
         period=latest.period,
-        source=series.credit.replace("median of", "calculation from"),
+        source=series.credit.replace("median of", "calculation from")
+        + ", as reported" * (series.kind.level == "built-in"),
         year_before=Decimal(str(series.readings[before].value)) if before else None,
     )
 
@@ -70,6 +77,9 @@ def _rate(name: str, held: list[Series]) -> Rate | None:
 def latest_rates() -> Rates:
     held = load_series(Q(state="", key=NATION.key)).get(NATION.key, [])
     held += [change for series in held if series.kind.measure == "cpi" and (change := _inflation(series)).readings]
+    for source, measure, period, value in _BUILT_IN:
+        kind = Kind(source, False, "built-in", NATION.name, measure, "all", None, len(period))
+        held.append(Series(kind, {period: Reading(period, value, None, False)}))
     rates = {
         field: _rate(name, [series for series in held if series.kind.measure in measures])
         for field, (name, measures) in _RATES.items()
@@ -78,10 +88,8 @@ def latest_rates() -> Rates:
     warnings = []
     if any((timezone.localdate() - last_day(rate.period)).days > STALE_DAYS for rate in known):
         warnings.append("Some of these are months old, and rates may have moved. Fetch the latest on the Data page.")
-    if known and (absent := [_RATES[field][0].lower() for field, rate in rates.items() if not rate]):
+    if absent := [_RATES[field][0].lower() for field, rate in rates.items() if not rate]:
         warnings.append(f"Not imported: {'; '.join(absent)}.")
     lines = [f"- {rate.name}: **{percent(rate.value)}** ({in_words(rate.period)}; {rate.source})." for rate in known]
-    summary = "I hold no interest rates or inflation figures yet. Fetch them on the [Data page](/data)."
-    if known:
-        summary = "\n\n".join(["The latest published figures that I hold:", "\n".join(lines), *warnings])
+    summary = "\n\n".join(["The latest published figures that I hold:", "\n".join(lines), *warnings])
     return Rates(summary=summary, warnings=warnings, **rates)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from properties.formats import money, percent
 from properties.market.asking import AboutSuburb, SuburbInput, identity, is_none, question
+from properties.market.coverage import UNPUBLISHED
 from properties.market.figures import DwellingFigures, Median, figures_for
 from properties.market.models import Place
 from properties.market.people import People, people_of
@@ -13,9 +14,6 @@ from properties.market.periods import in_words
 from properties.market.readings import Series, published, series_for, twins_of
 from properties.market.sources import SOURCES
 from properties.states import STATE_NAMES, read_state
-
-# What no government gives away for a suburb.
-_UNPUBLISHED = {"QLD": "prices", "WA": "prices", "TAS": "prices", "ACT": "prices or rents", "NT": "prices or rents"}
 
 
 class SuburbStats(AboutSuburb):
@@ -128,7 +126,7 @@ def _about(people: People | None) -> str:
 def why_missing(state: str) -> list[str]:
     """Why a state's suburbs may lack figures: nothing is published, or it is not imported yet."""
     reasons = []
-    if lacking := _UNPUBLISHED.get(state):
+    if lacking := UNPUBLISHED.get(state):
         reasons.append(f"{STATE_NAMES[read_state(state) or 'ACT']} publishes no free suburb {lacking}.")
     sources = [name for name, source in SOURCES.items() if source.state == state]
     if sources and not published().filter(source__in=sources).exists():
