@@ -5,10 +5,9 @@ import unicodedata
 from importlib.resources import files
 
 from fpdf import FPDF
-from fpdf.fonts import FontFace
 from PIL import Image
 
-from strategies.reports.document import DISCLAIMER, Document, Line, Table
+from strategies.reports.document import DISCLAIMER, Document
 from strategies.reports.prose import blocks
 
 Colour = tuple[int, int, int]
@@ -39,6 +38,8 @@ class Paper(FPDF):
 
     def normalize_text(self, text: str) -> str:
         """fpdf passes all text through here. Left to itself, it drops what the font lacks without a trace."""
+        if text.isascii() and text.isprintable():
+            return text
         return "".join(map(self._printable, unicodedata.normalize("NFC", text)))
 
     def _printable(self, character: str) -> str:
@@ -135,61 +136,3 @@ class Paper(FPDF):
             self.write(leading, text)
         self.set_left_margin(MARGIN)
         self.ln(leading)
-
-    def tiles(self, lines: list[Line]) -> None:
-        self.make_room(24)
-        top, width = self.get_y() + 1, (self.epw + 3) / len(lines) - 3
-        for index, line in enumerate(lines):
-            left, figure = MARGIN + index * (width + 3), str(line.cell)
-            self.set_fill_color(*TINT)
-            self.rect(left, top, width, 18, "F")
-            self.pen(8.5, MUTED)
-            self.text(left + 3, top + 6, self.clipped(line.label, width - 5))
-            self.pen(15 if len(figure) < 14 else 11, LOSS if figure.startswith("−") else ACCENT, bold=True)
-            self.text(left + 3, top + 13.5, figure)
-        self.set_y(top + 20)
-
-    def pairs(self, title: str, lines: list[Line]) -> None:
-        """Labels and figures in two columns, read downwards."""
-        if not lines:
-            return
-        half = (len(lines) + 1) // 2
-        self.heading(title, min(12 + half * 6.5, 70))
-        self.pen(9.5)
-        self.set_draw_color(*RULE)
-        self.set_line_width(0.2)
-        self.set_fill_color(255)
-        with self.table(
-            col_widths=(52, 31, 8, 52, 31), text_align=("L", "R", "L", "L", "R"), first_row_as_headings=False,
-            borders_layout="NONE", line_height=4.4, padding=(1, 0),
-        ) as table:  # fmt: skip
-            for index in range(half):
-                row = table.row()
-                for side, line in enumerate(lines[index::half]):
-                    if side:
-                        row.cell("")
-                    row.cell(line.label, style=FontFace(color=MUTED), border="BOTTOM")
-                    row.cell(str(line.cell), style=FontFace(emphasis="B"), border="BOTTOM")
-
-    def grid(self, table: Table) -> None:
-        size = 9.5 if len(table.headings) <= 5 else 8.5 if len(table.headings) <= 8 else 7.5
-        self.heading(table.title, min(20 + len(table.rows) * 6, 90))
-        self.pen(size, bold=True)
-        texts = [[str(cell) for cell in row] for row in table.rows]
-        widths = [
-            min(max(map(self.get_string_width, [*heading.split(), *column])), 70) + 4
-            for heading, *column in zip(table.headings, *texts, strict=True)
-        ]
-        self.pen(size)
-        self.set_fill_color(255)
-        with self.table(
-            col_widths=widths, text_align=["R" if numeric else "L" for _, numeric in table.columns],
-            headings_style=FontFace(emphasis="B", color=255, fill_color=ACCENT), borders_layout="NONE",
-            cell_fill_color=TINT, cell_fill_mode="EVEN_ROWS", line_height=size * 0.45, padding=(1, 1.3),
-        ) as drawn:  # fmt: skip
-            drawn.row(table.headings)
-            for row in texts:
-                cells = drawn.row()
-                for text in row:
-                    cells.cell(text, style=FontFace(color=LOSS) if text.startswith("−$") else None)
-        self.ln(2)

@@ -3,6 +3,7 @@
 from strategies.reports.document import Document, Section, Table
 from strategies.reports.drawing import draw
 from strategies.reports.paper import MISSING, MUTED, Paper
+from strategies.reports.tables import grid, pairs, tiles
 
 MOST_COLUMNS = 9
 MOST_ROWS = 64
@@ -36,7 +37,7 @@ def _opening(paper: Paper, document: Document) -> None:
             paper.heading(section.label)
             paper.prose(section.summary)
     if comparison := document.side_by_side:
-        paper.grid(comparison)
+        grid(paper, comparison)
     paper.ln(2)
 
 
@@ -49,10 +50,10 @@ def _section(paper: Paper, section: Section) -> None:
         paper.heading("The result" if section.label == paper.document.title else section.label)
         paper.prose(section.summary)
     if headline := [line for line in section.figures if line.cell.unit][:4]:
-        paper.tiles(headline)
+        tiles(paper, headline)
     for chart in section.charts:
         draw(paper, chart)
-    paper.pairs("Key figures", [line for line in section.figures if line not in headline])
+    pairs(paper, "Key figures", [line for line in section.figures if line not in headline])
     charted = [chart.labels for chart in section.charts if chart.kind == "bars"]
     for table in section.tables:
         if len(table.headings) == 2 and [str(row[0]) for row in table.rows] in charted:
@@ -61,10 +62,10 @@ def _section(paper: Paper, section: Section) -> None:
             paper.bullets(table.title, [f"All {len(table.rows)} rows are in the workbook."])
         else:
             for part in _narrow(_without_nil_columns(table)):
-                paper.grid(part)
-    paper.pairs("What was entered", section.given)
+                grid(paper, part)
+    pairs(paper, "What was entered", section.given)
     brief = [line for line in section.assumptions if len(str(line.cell)) <= 20]
-    paper.pairs("Assumptions", brief)
+    pairs(paper, "Assumptions", brief)
     paper.bullets("Also assumed" if brief else "Assumptions", [str(x) for x in section.assumptions if x not in brief])
 
 
