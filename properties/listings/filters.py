@@ -11,7 +11,7 @@ from pydantic import Field
 from properties.changes import announce
 from properties.errors import Problem
 from properties.listings.grid import Bounds
-from properties.listings.models import MapView
+from properties.listings.models import MapView, Status
 from properties.listings.search import ADVANCED, SIDES, Filters
 from properties.market.models import Place
 from properties.market.places.distance import box_around, point_of
@@ -122,7 +122,7 @@ def change_map(user: User, client_id: UUID, change: MapChange) -> MapState:
 
     filters = MapFilters.model_validate({name: state.get(name) for name in MapFilters.model_fields})
     names = [each["name"] for each in state.get("highlight", [])]
-    said.append(f"Filters: {', '.join(filters.in_words())}." if filters.in_words() else "No filters are set.")
+    said.append(f"Listings shown: {', '.join([Status(filters.status).label.lower(), *filters.in_words()])}.")
     said += [f"Suburbs are coloured by {filters.colour_by}."] * (filters.colour_by != "none")
     said += [f"Highlighted: {', '.join(names)}."] * bool(names)
     if unplaced := len(change.highlight or []) - len(marked):

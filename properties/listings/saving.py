@@ -210,8 +210,13 @@ def _values(listing: Listing) -> dict[str, Any]:
 def _rows(objects: Sequence[models.Model]) -> list[list[Any]]:
     """Each object's columns after its id, as the database takes them."""
     fields = objects[0]._meta.concrete_fields[1:] if objects else ()
+    rows = [[getattr(each, field.attname) for field in fields] for each in objects]
     database = transaction.get_connection()
-    return [[field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in objects]
+    for at, field in enumerate(fields):
+        if isinstance(field, models.DateField | models.JSONField):  # the drivers take the rest as they are
+            for row in rows:
+                row[at] = field.get_db_prep_save(row[at], database)
+    return rows
 
 
 def _insert_history(model: type[models.Model], listings: list[Listing], rows: list[list[Any]]) -> None:

@@ -57,7 +57,35 @@ def test_each_figure_is_taken_for_what_it_is(call, text, expected):
     assert {name: read[name] for name in expected} == expected
 
 
-WORDS = "$ 650 000 k m - pw rent strata over 3 bed 12 Smith St Richmond VIC 3121 , . m2 unit / built 0 ٣ ²".split()
+WORDS = [
+    "$",
+    "650",
+    "000",
+    "k",
+    "m",
+    "-",
+    "pw",
+    "rent",
+    "strata",
+    "over",
+    "3",
+    "bed",
+    "12",
+    "Smith",
+    "St",
+    "Richmond",
+    "VIC",
+    "3121",
+    ",",
+    ".",
+    "m2",
+    "unit",
+    "/",
+    "built",
+    "0",
+    "٣",
+    "²",
+]
 
 
 @settings(max_examples=120, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -20,7 +20,7 @@
       this.towns = [];
       this.stored = `/map/filters?client=${root.dataset.client}`;
       const canvas = root.querySelector(".map");
-      this.map = L.map(canvas, { minZoom: 3, maxZoom: 18, zoomSnap: 0.5, trackResize: false, maxBounds: [[-65, 70], [15, 180]] });
+      this.map = L.map(canvas, { minZoom: 3, maxZoom: 18, zoomSnap: 0.5, trackResize: false });
       this.map.attributionControl.setPrefix(false).addAttribution("Places: GeoNames");
       this.layers = Object.fromEntries(["towns", "suburbs", "highlights", "marks"].map((name) => [name, L.layerGroup().addTo(this.map)]));
       this.addTiles(root.dataset.tiles);
@@ -77,9 +77,11 @@
         field.value = field.name.endsWith("price") ? value.toLocaleString("en-AU") : value;
       }
       this.layers.highlights.clearLayers();
-      for (const { name, at } of view.highlight ?? []) {
+      // Neighbours from north to south take turns at each side, so their names do not cover one another.
+      for (const [turn, { name, at }] of (view.highlight ?? []).sort((one, other) => other.at[0] - one.at[0]).entries()) {
+        const [direction, across] = turn % 2 ? ["left", -14] : ["right", 14];
         L.circleMarker(at, { radius: 14, className: "highlight", interactive: false })
-          .bindTooltip(element("span", {}, name), { permanent: true, direction: "auto", offset: [14, 0] })
+          .bindTooltip(element("span", {}, name), { permanent: true, direction, offset: [across, 0] })
           .addTo(this.layers.highlights);
       }
     }
