@@ -51,7 +51,7 @@ def plain(markdown: str, most: int = 240) -> str:
     return text if len(text) <= most else text[:most].rpartition(" ")[0] + "…"
 
 
-@dataclass
+@dataclass(eq=False)
 class Node:
     step: Step
     run: Run
@@ -95,7 +95,7 @@ class Node:
         return self.parent.children if self.parent else []
 
     def needs(self, other: "Node") -> bool:
-        return other.step.key in {need.rstrip("?") for need in self.step.needs}
+        return other.step.key in self.step.needs or f"{other.step.key}?" in self.step.needs
 
     @property
     def waits_for(self) -> list[str]:
@@ -105,16 +105,27 @@ class Node:
     def in_plan(self) -> bool:
         return self.parent is not None and self.parent.step.kind == Kind.PLAN
 
-    @property
+    @cached_property
     def shown(self) -> list["Node"]:
-        """A model call is worth a line only while it lasts, or if it failed. Waiting steps stand in starting order."""
-        worth = [each for each in self.children if each.step.kind != Kind.MODEL or each.step.status not in GONE]
-        queue = iter(self.queue)
-        return [next(queue) if each.waiting else each for each in worth]
+        """A model call is worth a line only while it lasts, or if it failed. A plan stands in starting order."""
+        left = [each for each in self.children if each.step.kind != Kind.MODEL or each.step.status not in GONE]
+        if self.step.kind != Kind.PLAN:
+            return left
+        left.sort(key=lambda each: (not each.begun, -each.step.priority))
+        ordered = []
+        while left:
+            free = next((each for each in left if not any(map(each.needs, left))), left[0])
+            left.remove(free)
+            ordered.append(free)
+        return ordered
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.step.started_at) or self.step.status == Status.QUEUED
 
     @property
     def queue(self) -> list["Node"]:
-        return sorted((each for each in self.children if each.waiting), key=lambda each: -each.step.priority)
+        return [each for each in self.shown if each.waiting]
 
     @property
     def waiting(self) -> bool:
@@ -128,8 +139,7 @@ class Node:
     def can_rise(self) -> bool:
         """It can pass the waiting step above it, unless it needs that step."""
         queue = self.parent.queue if self.parent and self.waiting and self.in_plan else []
-        place = next((place for place, each in enumerate(queue) if each is self), 0)
-        return place > 0 and not self.needs(queue[place - 1])
+        return self in queue[1:] and not self.needs(queue[queue.index(self) - 1])
 
     @property
     def can_retry(self) -> bool:
