@@ -87,7 +87,7 @@ def respond(request: Request) -> Reply:
         text = _work(ask, desk)
     except Pending as pending:
         return Reply(calls=pending.calls, provider_fields={} if _noted(desk.turn) else {NOTE: asdict(read)})
-    if ask.job in _ASIDES and last.job and not set(ask.fresh) & ask.said.keys():
+    if ask.job in _ASIDES and last.job and not (ask.job == "report" and set(ask.fresh) & ask.said.keys()):
         ask = last
     return Reply(text, provider_fields={NOTE: asdict(replace(ask, text="", fresh=[], unread=[], also=[]))})
 

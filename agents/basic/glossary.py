@@ -68,6 +68,12 @@ TERMS = {
         "borrow against without mortgage insurance.",
         "Tell me what your properties are worth and what you owe to get yours.",
     ),
+    "structure": (
+        r"ownership structures?",
+        "Who owns a property changes its income tax, land tax and capital gains tax. A company or trust cannot set a "
+        "loss against your wages, and often pays more land tax. The choice is one for an accountant.",
+        "Give me a property's figures, then ask “What about in a trust?” to see the difference.",
+    ),
     "irr": (
         r"irr|internal rate of return",
         "The internal rate of return (IRR) is the yearly return on your own cash, counting when each dollar goes in "
@@ -80,6 +86,10 @@ _ASKING = r"what(?:'s|s| is| are| does)|explain|define|meaning of|how does|tell 
 
 def term_asked(text: str) -> str | None:
     """ "What is land tax?" asks for a meaning. "What is the land tax?" asks for a figure."""
+    if re.search(r"\b(?:tax|gearing|cgt|budget) (?:changes|reforms?)|new tax (?:rules|laws)", text):
+        return "cgt" if "cgt" in text else "negative gearing"
+    if re.search(r"\b(?:trust|company) (?:or|vs|versus)\b|\b(?:or|vs|versus) (?:\w+ ){0,2}(?:trust|company)\b", text):
+        return "structure"
     for term, (words, _, _) in TERMS.items():
         if re.search(rf"\b(?:{_ASKING}) (?:an? )?(?:{words})(?: (?:mean|work|exactly|to me|please|again))*\W*$", text):
             return term

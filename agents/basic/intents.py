@@ -20,4 +20,5 @@ def scores(text: str, facts: set[str]) -> dict[str, float]:
         + sum(weight for names, weight in evidence.get("facts", {}).items() if facts.issuperset(names.split("+")))
         for job, evidence in table("intents").items()
     }
+    totals = {job: min(total, table("intents")[job].get("most", total)) for job, total in totals.items()}
     return {job: total for job, total in sorted(totals.items(), key=lambda item: -item[1]) if total > 0}

@@ -48,8 +48,8 @@ class _Option:
     cue: _Cue | None = None
 
 
-def labelled(text: str, found: list[Quantity]) -> list[Labelled]:
-    cues = _cues(text, found)
+def labelled(text: str, found: list[Quantity], job: str) -> list[Labelled]:
+    cues = _cues(text, found, job)
     paths: list[tuple[float, list[_Option]]] = [(0, [])]
     for quantity in found:
         options = sorted(_options(text, quantity, found, cues), key=lambda option: -option.score)[:4]
@@ -69,10 +69,11 @@ def labelled(text: str, found: list[Quantity]) -> list[Labelled]:
     return results
 
 
-def _cues(text: str, found: list[Quantity]) -> list[_Cue]:
+def _cues(text: str, found: list[Quantity], job: str) -> list[_Cue]:
     cues = [
         _Cue(label, *match.span(), side)
         for label in labels()
+        if label.counts_in(job)
         for side, words in label.cues.items()
         for match in words.finditer(text)
     ]
@@ -119,7 +120,7 @@ def _distance(text: str, start: int, end: int, found: list[Quantity], before: bo
     for other in found:
         if start <= other.start and other.end <= end:
             gap = gap[: other.start - start] + " " * (other.end - other.start) + gap[other.end - start :]
-            cost += 1.5 if other.kind == "date" else 2.5
+            cost += 0.3 if other.kind == "date" else 2.5
     if _SENTENCE_END.search(gap):
         return 99
     for token in _TOKEN.findall(gap):

@@ -8,6 +8,7 @@ from agents.basic.quantities import Quantity
 from agents.basic.vocabulary import any_of, table
 from properties.amounts import Period
 
+UNKNOWN_JOB = "unknown"
 # Kinds of quantity that say what they are without any cue.
 PLAIN = {"bedrooms": "bedrooms", "km": "distance", "hours": "hours", "financial_year": "year", "months": "months"}
 
@@ -20,6 +21,11 @@ class Label:
     per: Period | None
     strength: float
     cues: dict[str, re.Pattern[str]]  # by side: before, after or either
+    jobs: list[str] | None
+    unless: list[str]
+
+    def counts_in(self, job: str) -> bool:
+        return job not in self.unless and (self.jobs is None or job in self.jobs)
 
     def is_usual(self, quantity: Quantity) -> bool:
         return self.usual[0] <= quantity.each(self.per) <= self.usual[1]
@@ -35,6 +41,8 @@ def labels() -> list[Label]:
             row.get("per"),
             row.get("strength", 5),
             {side: any_of(row[side]) for side in ("before", "after", "either") if side in row},
+            row.get("jobs"),
+            row.get("unless", []),
         )
         for row in table("labels")["label"]
     ]

@@ -21,9 +21,10 @@ _EXPECTED = {
     "returns": ("price", "rent", "hold_years"),
     "buying_costs": ("price", "deposit_percent"),
     "borrowing": ("income", "rent", "interest_rate"),
-    "cgt": ("purchase_date", "sale_date"),
-    "flip": ("price", "interest_rate"),
+    "cgt": ("purchase_date", "sale_date", "price", "sale_price"),
+    "flip": ("price", "sale_price", "interest_rate"),
     "development": ("price", "margin"),
+    "portfolio": ("price",),
     "commercial": ("net_rent", "price", "interest_rate"),
     "smsf": ("price", "rent"),
     "compare": ("interest_rate",),
@@ -38,6 +39,7 @@ _EXPECTED = {
     "update_strategy": ("budget",),
     "change_scenarios": ("interest_rate",),
     "discovery": ("hold_years",),
+    "recommend": ("hold_years",),
 }
 # A label that means something else in a job: in a search, a price is a budget.
 _MEANS = {
@@ -46,16 +48,12 @@ _MEANS = {
     "land_tax": {"value": "land_value"},
     "cash_flow": {"owing": "loan"},
     "development": {"land_value": "price", "renovation": "build_cost"},
-    "flip": {"expenses": "holding_costs", "value": "sale_price"},
+    "flip": {"expenses": "holding_costs"},
     "borrowing": {"deposit": "savings", "owing": "debts", "loan": "debts"},
     "discovery": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
     "recommend": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
-    **{
-        job: {"price": "budget"}
-        for job in ("rank", "find_and_stress", "search", "map", "create_strategy", "update_strategy")
-    },
-    **{job: {"budget": "price"} for job in ("duty", "buying_costs", "suburb")},
 }
+_SAID_OTHERWISE = {("loan", "loan"): {"price"}, ("cgt", "price"): {"cost_base"}}
 PROFILE_FACTS = {
     "annual_income": "income",
     "partner_income": "partner_income",
@@ -133,14 +131,25 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         small = [each for each in reading.loose if each.kind == "percent" and each.value < 4]
         if small and "rate_rise" not in reading.facts:
             _put(reading, "rate_rise", small[0])
+    if reading.facts.get("interest_only") and any(each.kind == "years" and each.value <= 10 for each in reading.loose):
+        _fill(reading, "interest_only_years")
+    if job == "flip":
+        _renovation_by_size(reading)
     for name in _EXPECTED.get(job, ()):
-        if not (name == "loan" and "price" in reading.facts):
+        if not reading.facts.keys() & _SAID_OTHERWISE.get((job, name), set()):
             _fill(reading, name)
     # Zero or less is not a usual price, but the calculator should be the one to say so.
     if (first := _EXPECTED.get(job, ("",))[0]) in ("price", "loan", "land_value") and not earlier:
         amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
         if amounts and not reading.facts.keys() & {first, "price"} and job != "suburb":
             _put(reading, first, amounts[0])
+
+
+def _renovation_by_size(reading: Reading) -> None:
+    amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
+    largest = max([each.value for each in amounts] + [reading.facts.get(name, 0) for name in ("price", "sale_price")])
+    if "renovation" not in reading.facts and (small := [each for each in amounts if 5000 <= each.value < largest / 3]):
+        _put(reading, "renovation", small[0])
 
 
 def is_short_reply(reading: Reading) -> bool:
@@ -156,9 +165,6 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
         _rename(reading, "rent", "housing_costs")
         if expected := next((each for each in reading.surplus if each.per == "week"), None):
             reading.put("rent", expected, expected.value)
-    if "state" in asking and "home" not in reading.facts and "state" in reading.facts:
-        places = reading.facts.get("places") or [{"name": ""}]
-        reading.facts["home"] = {"name": places[0]["name"], "state": reading.facts["state"]}
     if reading.has(_DECLINING) and not reading.loose:
         reading.facts["declined"] = True
         return
@@ -178,3 +184,14 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
             and reading.has(rf"^\W*(?:{_NOTHING}|0)")
         ):
             reading.facts[name] = 0
+
+
+def take_as_home(reading: Reading) -> None:
+    """A place in what she says of herself is where she lives, unless she speaks of buying there."""
+    if (
+        "home" not in reading.facts
+        and "state" in reading.facts
+        and not reading.has(r"(?:buy|invest|look)\w* (?:\w+ ){0,3}in")
+    ):
+        places = reading.facts.get("places") or [{"name": ""}]
+        reading.facts["home"] = {"name": places[0]["name"], "state": reading.facts["state"]}

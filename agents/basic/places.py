@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from agents.basic.vocabulary import any_of
 from properties.market.places.mentions import Mention, spot_places
 from properties.states import STATE_NAMES
 
 CAPITALS = {"Sydney", "Melbourne", "Brisbane", "Perth", "Adelaide", "Hobart", "Canberra", "Darwin"}
-_NICKNAMES = {"brissie": "Brisbane", "brissy": "Brisbane", "bris": "Brisbane", "melb": "Melbourne", "syd": "Sydney"}
+# Districts that people name as they would a suburb. The only place called Logan is a hamlet in Victoria.
+_DISTRICTS = {"logan": "QLD", "moreton bay": "QLD", "redlands": "QLD", "central coast": "NSW", "hunter": "NSW"}
 _STATES = {
     "NSW": r"nsw|n\.s\.w|new south wales",
     "VIC": r"vic|victorian?",
@@ -58,10 +60,6 @@ def spots(text: str) -> list[Spot]:
     return sorted(found, key=lambda spot: spot.start)
 
 
-def with_full_names(text: str) -> str:
-    return re.sub(rf"\b({'|'.join(_NICKNAMES)})\b", lambda found: _NICKNAMES[found[1].lower()], text, flags=re.I)
-
-
 def unknown_name(text: str) -> str | None:
     """What stands where a place would, so that the look-up can offer "did you mean"."""
     if named := _UNKNOWN.search(text):
@@ -82,4 +80,10 @@ def _spot(text: str, mention: Mention) -> Spot:
         found = found[:1]
     states = [mention.state] if mention.state else list(dict.fromkeys(place.state for place in found))
     name = found[0].name if found else mention.name
+    if not found and any_of(["<dwelling>", "<premises>", "land", "site", "flip", "duty", "rural"]).search(name.lower()):
+        name = ""  # as in "Factory, Victoria"
+    if not mention.state and name.lower() in _DISTRICTS:
+        states = [_DISTRICTS[name.lower()]]
+    elif not (mention.state or mention.postcode or any(people)) and len(found) == 1 and " " not in name:
+        states = []  # a hamlet's name is too slight a reason to apply its state's taxes
     return Spot(name, states, mention.start, mention.end, mention.postcode, _is_home(text, mention.start))

@@ -77,7 +77,7 @@ _DATES = [
 _FINANCIAL_YEAR = re.compile(r"(?<![\w$])(?:fy ?)?(20\d\d)[-/–](?:20)?(\d\d)\b")
 # Web and street addresses, "50/50" and most uses of the word "one" hold no quantity.
 _NOT_QUANTITIES = re.compile(
-    r"https?://\S+|\b50[/:-]50\b"
+    r"https?://\S+|\b50[/:-]50\b|\bcar(?= (?:loan|lease|debt|repayment|payment))"
     r"|(?<![\d$,.])\b(?:\d{1,4}/)?\d{1,4}[a-d]? (?!(?:in|on|at|for|a|per|down|to|the|and|near)\b)(?:[a-z]+ ){1,2}"
     r"(?:st|street|rd|road|ave|avenue|drive|dr|court|ct|crescent|cres|lane|parade|terrace|close|highway)\b"
     r"|\b(?:this|that|which|the|new|best|first|second|top|another|established|old|no|good|each|last|other) one\b"
@@ -106,7 +106,7 @@ def quantities(text: str) -> list[Quantity]:
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda match: " " * len(match[0]), text)
+    return pattern.sub(lambda match: "#" * len(match[0]), text)
 
 
 def _date(match: re.Match[str]) -> Quantity | None:

@@ -1,7 +1,7 @@
 """Everything that can be read from one message, before anything is known of the conversation."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -10,8 +10,10 @@ from agents.basic.choices import choices
 from agents.basic.glossary import term_asked
 from agents.basic.groups import deals, holdings
 from agents.basic.labelling import Labelled, labelled
-from agents.basic.places import Spot, spots, with_full_names
+from agents.basic.labels import UNKNOWN_JOB
+from agents.basic.places import Spot, spots
 from agents.basic.quantities import Quantity, quantities
+from agents.basic.vocabulary import spelt_out
 from properties.formats import money
 from strategies.finance.years import in_words
 
@@ -41,6 +43,9 @@ class Reading:
     is_listing: bool = False
 
     def put(self, name: str, quantity: Quantity, value: Decimal) -> None:
+        if name in ("budget", "min_price") and quantity.high:
+            self.put("min_price", replace(quantity, high=None), value)
+            name, quantity, value = "budget", replace(quantity, value=quantity.high), quantity.high
         self.facts[name] = quantity.text or plain(value)
         self.said[name] = as_said(quantity)
 
@@ -62,8 +67,8 @@ def as_said(quantity: Quantity) -> str:
     return quantity.text or f"{plain(value):,}{units.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
 
 
-def read(message: str) -> Reading:
-    text = with_full_names(re.sub(r"[^\S\n]+", " ", message[:LONGEST_READ]).replace("’", "'").strip())
+def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
+    text = spelt_out(re.sub(r"[^\S\n]+", " ", message[:LONGEST_READ]).replace("’", "'").strip())
     # Letter by letter, so that positions in the two texts agree.
     lower = "".join(letter.lower()[0] for letter in text)
     places = spots(text)
@@ -72,15 +77,15 @@ def read(message: str) -> Reading:
         unplaced = unplaced[: spot.start] + "x".ljust(spot.end - spot.start) + unplaced[spot.end :]
 
     reading = Reading(lower, choices(unplaced))
-    numbers = labelled(unplaced, quantities(unplaced))
+    numbers = labelled(unplaced, quantities(unplaced), job)
     for number in numbers:
         _take(reading, number, numbers)
     _take_places(reading, places)
     if len(found := deals(numbers, places)) > 1:
         reading.facts["deals"] = found
-    if reading.facts.keys() & {"owing", "loan"} and (owned := holdings(lower, numbers, places)):
+    if (job == "portfolio" or reading.facts.keys() & {"owing", "loan"}) and (owned := holdings(lower, numbers, places)):
         reading.facts["holdings"] = owned
-    if not numbers and (term := term_asked(lower)):
+    if not any(number.quantity.kind in ("money", "percent") for number in numbers) and (term := term_asked(lower)):
         reading.facts["term"] = term
     reading.is_listing = _is_listing(reading)
     return reading
@@ -99,9 +104,6 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
     elif name in reading.said:
         if reading.facts[name] != plain(number.value):
             reading.surplus.append(quantity)
-    elif name in ("budget", "min_price") and quantity.high:
-        reading.put("min_price", quantity, quantity.value)
-        reading.put("budget", Quantity("money", quantity.high, quantity.start, quantity.end), quantity.high)
     else:
         reading.put(name, quantity, number.value)
 

@@ -61,12 +61,15 @@ def understand(message: str, last: Ask, asking: list[str]) -> Ask:
         return _merged("listing", reading, Ask(known=_only(last.known, PERSONAL), said=_only(last.said, PERSONAL)), [])
     ranked = scores(reading.text, _signs(reading))
     job = _job(reading, ranked, last)
+    reading = read(message, job) if job else reading
     answering = job == last.job or (job == "discovery" and not last.job)
     if answering and job == "discovery":
         loose.answer_discovery(reading, asking)
     elif answering and last.asked:
         loose.answer(reading, last.asked)
     loose.settle(reading, job, last.known if job == last.job else {})
+    if job in ("discovery", "recommend"):
+        loose.take_as_home(reading)
     if job in _WANTS_A_PLACE and not reading.facts.keys() & {"places", "state"}:
         name = message.strip(" ?.!") if last.asked == "places" and len(message) < 40 else unknown_name(message)
         if name and (name[0].isupper() or job == "suburb"):
@@ -80,11 +83,12 @@ def _signs(reading: Reading) -> set[str]:
     signs = set(facts)
     amounts = [each for each in reading.loose if each.kind == "money"]
     tests = {
-        "price": "value" in facts or any(each.value >= 50_000 and not each.per for each in amounts),
+        "price": "value" in facts or any(each.value >= 100_000 and not each.per for each in amounts),
         "rent": any(each.per == "week" for each in amounts),
         "place": "places" in facts,
         "two_places": len(facts.get("places", ())) > 1,
         "two_deals": "deals" in facts,
+        "two_holdings": sum("owing" in each for each in facts.get("holdings", ())) > 1,
         "commercial": facts.get("use") == "commercial",
         "smsf": facts.get("owner") == "smsf",
     }
@@ -127,7 +131,7 @@ def _goes_on(reading: Reading, last: Ask, best: str, score: float) -> bool:
     if best == "discovery":
         return last.job in ("borrowing", "portfolio") or (following and score < 4) or set(reading.facts) == {"income"}
     if best == "suburb":
-        return score < CLEAR or (last.job in ("rank", "search") and following)
+        return score < CLEAR or (following and not reading.has(r"medians?|like|good|prices|tell me"))
     # These facts point to a job of their own, but are also plain inputs of the one in hand.
     as_input = {
         "smsf": {"land_tax", "cgt"},

@@ -16,3 +16,14 @@ def any_of(words: list[str]) -> re.Pattern[str]:
     shared = table("shared")
     pattern = re.sub(r"<(\w+)>", lambda name: f"({'|'.join(shared[name[1]])})", "|".join(words))
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])".replace("’", "'"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {slip: word for word, slips in table("spellings").items() for slip in slips}
+
+
+def spelt_out(text: str) -> str:
+    return re.sub(
+        rf"\b(?:{'|'.join(_spellings())})\b", lambda slip: _spellings().get(slip[0].lower(), slip[0]), text, flags=re.I
+    )
