@@ -8,6 +8,7 @@ from strategies.clients.current import first_client
 from tests.support.model_server import ModelServer
 from tests.support.servers import wait_for
 from tests.support.talk import Talk
+from tests.support.tools import probe  # noqa: F401
 
 
 @pytest.fixture

@@ -1,0 +1,200 @@
+"""Ways in which models and their servers go wrong."""
+
+import json
+import threading
+
+import pytest
+
+from agents.engine import controls
+from agents.models import Usage
+from tests.support.model_server import Reply, calls, fail, say
+from tests.support.servers import free_port
+from tests.support.talk import settled
+
+pytestmark = pytest.mark.both_modes
+both_wires = pytest.mark.parametrize("model", ["openai", "gemini"], indirect=True)
+
+
+def piece(index, call_id, name, arguments):
+    function = {"arguments": arguments} | ({"name": name} if name else {})
+    return {"tool_calls": [{"index": index, "type": "function", "function": function} | ({"id": call_id} if call_id else {})]}
+
+
+@pytest.mark.parametrize(("arguments", "finish"), [('{"name": "cu', None), ('{"name": "cu', "length"), ("", "length"), ("[1]", None)])
+def test_broken_arguments_never_run_the_tool(model, talk, probe, arguments, finish):
+    model.script(calls(("probe", arguments), finish=finish), say("Sorry."))
+    assert talk.ask("Go").status == "done"
+    assert not probe.started
+    assert "did not run" in model.asked[1].results[0]["error"]
+
+
+@both_wires
+@pytest.mark.parametrize(
+    ("call", "told"),
+    [
+        (("../admin", {}), "There is no tool"),
+        (("calculate_stamp_duty", {"state": "QLD", "price": -1}), "price: "),
+        (("calculate_stamp_duty", {"state": "QLD", "cost": 5}), "The inputs are: state, price"),
+        (("list_strategies", {"user_id": 2}), "user_id: no such input"),
+        (("delegate_to_analyst", {}), "task: "),
+        (("probe", {"crash": True}), "internal error"),
+    ],
+)
+def test_a_bad_call_gets_a_short_error_and_the_turn_goes_on(model, talk, probe, call, told):
+    model.script(calls(call), say("Sorry."))
+    assert talk.ask("Go").text == "Sorry."
+    error = model.asked[1].results[0]["error"]
+    assert told in error and len(error) < 500
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [(0, "a"), (0, "b"), (0, "c")],
+        [(0, "same"), (1, "same"), (2, "same")],
+        [(0, "same"), (0, "same"), (0, "same")],
+        [(7, None), (3, None), (9, None)],
+        [(0, None), (0, None), (0, None)],
+        [(0, "x" * 500), (1, "x" * 501), (2, "has spaces?")],
+    ],
+)
+def test_calls_with_odd_indexes_and_ids_each_run_once(model, talk, probe, labels):
+    deltas = []
+    for name, (index, call_id) in zip("abc", labels, strict=True):
+        deltas += [piece(index, call_id, "probe", '{"name":'), piece(index, None, None, f'"{name}"}}')]
+    model.script(Reply(deltas=deltas), Reply(deltas=deltas[:2]), say("Done."))
+    assert talk.ask("Go").status == "done"
+    assert sorted(probe.started) == ["a", "a", "b", "c"]
+    assert [result["name"] for result in model.asked[2].results] == ["a", "b", "c", "a"]
+
+
+@both_wires
+def test_an_empty_reply_is_tried_again(model, talk):
+    model.script(say(), say("Here."))
+    assert talk.ask("Go").text == "Here."
+
+
+@both_wires
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [(say(" "), "empty reply"), (say(finish="content_filter"), "content filter"), (say(finish="length"), "token limit")],
+)
+def test_a_blank_answer_is_never_marked_done(model, talk, reply, told):
+    model.script(lambda asked: reply)
+    run = talk.ask("Go")
+    assert run.status == "failed" and told in run.error
+
+
+@both_wires
+def test_an_answer_that_hit_the_token_limit_says_so(model, talk):
+    model.script(say("The duty is", finish="length"))
+    assert "cut short" in talk.ask("Go").text
+
+
+@both_wires
+@pytest.mark.parametrize("fault", [fail(429), fail(503), say("Half a", 0.1, finish="drop"), say("Half a", 0.1, finish="cut")])
+def test_a_passing_fault_is_retried_and_half_written_text_is_replaced(model, talk, fault):
+    model.script(fault, say("Whole answer."))
+    assert talk.ask("Go").text == "Whole answer."
+    assert [bool(row.error) for row in Usage.objects.order_by("id")] == [True, False]
+
+
+def test_a_stall_times_out_and_is_retried(model, talk, monkeypatch):
+    model.script(say("Warm."), say("Half", never := threading.Event()), lambda asked: say("Whole answer."))
+    talk.ask("Load the client library first")
+    monkeypatch.setenv("PROPURE_MODEL_TIMEOUT", "2")
+    assert talk.ask("Go").text == "Whole answer."
+    assert "PROPURE_MODEL_TIMEOUT" in Usage.objects.order_by("id")[1].error
+    never.set()
+
+
+@both_wires
+def test_retry_after_is_honoured(model, talk):
+    model.script(fail(429, Retry_After=2), say("Now."))
+    talk.ask("Go")
+    assert model.asked[1].at - model.asked[0].at >= 2
+
+
+def test_attempts_have_a_cap(model, talk):
+    model.script(lambda asked: fail(500))
+    assert talk.ask("Go").status == "failed"
+    assert len(model.asked) == Usage.objects.count() == 4
+
+
+@both_wires
+@pytest.mark.parametrize(
+    ("fault", "setting"), [(fail(401, "Bad key test-key"), "PROPURE_MODEL_API_KEY"), (fail(404, "No such model"), "Check PROPURE_MODEL.")]
+)
+def test_a_lasting_fault_fails_at_once_and_the_message_can_be_retried(model, talk, fault, setting):
+    model.script(fault, say("Mended."))
+    run = talk.ask("Keep me")
+    assert run.status == "failed" and setting in run.error and "test-key" not in run.error
+    assert len(model.asked) == 1
+
+    controls.retry(run.id)
+    assert (settled(run).text, settled(run).error) == ("Mended.", "")
+    assert [message.text for message in talk.session.messages.all()] == ["Keep me", "Mended."]
+
+
+@both_wires
+def test_no_connection_names_the_setting(model, talk, monkeypatch):
+    monkeypatch.setenv("PROPURE_MODEL_API_BASE", f"http://127.0.0.1:{free_port()}")
+    error = talk.ask("Go").error
+    assert "Could not connect" in error and "PROPURE_MODEL_API_BASE" in error
+
+
+def test_a_model_name_that_litellm_does_not_know_names_the_setting(model, talk, monkeypatch):
+    monkeypatch.setenv("PROPURE_MODEL", "nonsense")
+    assert "Check PROPURE_MODEL." in talk.ask("Go").error
+
+
+@both_wires
+def test_a_model_that_calls_tools_for_ever_is_stopped_with_an_answer(model, talk, probe):
+    model.script(lambda asked: calls(("probe", {})))
+    run = talk.ask("Go")
+    assert run.status == "done" and "Left undone: probe" in run.text
+    assert [asked.may_call for asked in model.asked] == [True] * 9 + [False]
+    assert len(probe.started) == 9
+
+
+@pytest.mark.parametrize(("agent", "cap"), [("analyst", 5), ("strategist", 5), ("researcher", 3)])
+def test_each_delegate_has_its_own_cap(model, talk, agent, cap):
+    def reply(asked):
+        if asked.agent == agent:
+            return calls(("read_context", {"key": "k"}))
+        return say("Done.") if asked.results else calls((f"delegate_to_{agent}", {"task": "Loop"}))
+
+    model.script(reply)
+    assert talk.ask("Go").text == "Done."
+    assert sum(asked.agent == agent for asked in model.asked) == cap
+
+
+def test_a_run_has_a_token_cap(model, talk, probe):
+    model.script(lambda asked: calls(("probe", {}), usage=(250_000, 1)) if asked.may_call else say("Enough."))
+    assert talk.ask("Go").text == "Enough."
+    assert len(model.asked) == 3
+
+
+@both_wires
+def test_usage_is_recorded_or_estimated_and_marked(model, talk):
+    model.script(say("One.", usage=(321, 7)), say("Two words.", usage=None))
+    talk.ask("Go")
+    talk.ask("Again")
+    reported, estimated = Usage.objects.order_by("id")
+    assert (reported.input_tokens, reported.output_tokens, reported.estimated) == (321, 7, False)
+    assert estimated.estimated and estimated.input_tokens > 500 and estimated.output_tokens > 0
+
+
+@both_wires
+def test_control_characters_and_half_emoji_are_stored_safely(model, talk, probe):
+    model.script(calls(("probe", {"name": "a\x00b"})), say("x\x00y ", "\ud83c", 0.1, "\udfe0", " \ud83d end"), say("Fine."))
+    run = talk.ask("nul\x00 half\ud83d")
+    assert (run.prompt, probe.started) == ("nul half\ufffd", ["ab"])
+    assert run.text == "xy 🏠 \ufffd end"
+    assert talk.ask("Again").text == "Fine."
+
+
+def test_half_an_emoji_in_a_tools_arguments_is_stored_safely(model, talk, probe):
+    model.script(calls(("probe", json.dumps({"name": "a\ud83d"}))), say("Fine."))
+    assert talk.ask("Go").text == "Fine."
+    assert probe.started == ["a\ufffd"]
