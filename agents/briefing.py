@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from agents import shared_context
 from agents.tools.registry import Caller
+from properties.listings.filters import current_filters
 from strategies.profiles.briefing import known_facts
 
 # Higher apps add what only they know, such as standing preferences.
@@ -15,6 +16,7 @@ more_facts: list[Callable[[Caller], dict[str, Any]]] = []
 
 def facts(caller: Caller) -> dict[str, Any]:
     extras = {
+        "map": current_filters(caller.user.id, caller.client.id),
         "shared_context_keys": shared_context.keys(caller.conversation_id),
     }
     for source in more_facts:
