@@ -51,6 +51,12 @@ def plain(markdown: str, most: int = 240) -> str:
     return text if len(text) <= most else text[:most].rpartition(" ")[0] + "…"
 
 
+def opening(summary: str) -> str:
+    """A summary's conclusion: its first sentence, or two if the first is short."""
+    text = plain(summary)
+    return found[0] if (found := re.match(r".{60,}?[.?](?= [A-Z])", text)) else text
+
+
 @dataclass(eq=False)
 class Node:
     step: Step
@@ -88,7 +94,7 @@ class Node:
         if self.step.status == Status.PENDING and (waits := self.waits_for):
             return f"After: {', '.join(waits)}"
         said = output.get("summary") or output.get("answer") or self.step.input.get("task") or ""
-        return plain(str(said)) if self.step.kind != Kind.PLAN else ""
+        return opening(str(said)) if self.step.kind != Kind.PLAN else ""
 
     @property
     def siblings(self) -> list["Node"]:

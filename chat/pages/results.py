@@ -13,7 +13,7 @@ from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import Caller, Tool, all_tools
 from chat.models import Session
 from chat.pages.figures import trace
-from chat.pages.progress import Node, plain
+from chat.pages.progress import Node, opening
 from properties.errors import Problem
 from properties.form_values import query_string
 from properties.labels import written
@@ -111,7 +111,7 @@ def panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
             "id": f"panel-{step.id}-{step.attempt}",
             "step": step,
             "title": step.title or all_tools()[step.name].title,
-            "preview": plain(step.output["summary"]),
+            "preview": opening(step.output["summary"]),
         }
         for step in latest
         if step.output and has_card(step)

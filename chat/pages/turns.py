@@ -96,7 +96,7 @@ class Turn:
                 render_to_string("chat/outcome.html", outcome(node.step)) if opened and name not in self.drawn else ""
             )
             cards.append({"id": name, "node": node, "opened": opened, "html": html})
-        return cards
+        return sorted(cards, key=lambda card: not card["opened"])
 
 
 def _order(node: Node) -> tuple[bool, int]:

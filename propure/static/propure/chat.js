@@ -37,10 +37,13 @@ document.addEventListener("htmx:after:ws:message", ({ detail: { message } }) => 
   if (results) htmx.trigger(document.body, "changed:results");
   if (results && !followed) show("results");
   if (news) byId("news").textContent = news;
-  for (const ask of byId(`turn-${turn}`).querySelectorAll(".ask")) {
+  // The page moves down to a question for the user, and back up for the answer that follows it.
+  const shown = byId(`turn-${turn}`);
+  for (const ask of shown.querySelectorAll(".ask")) {
     if (!asked.has(ask.id)) requestAnimationFrame(() => ask.scrollIntoView({ block: "nearest" }));
-    asked.add(ask.id);
+    asked.add(ask.id).add(turn);
   }
+  if (shown.dataset.status === "done" && asked.delete(turn) && !shown.nextElementSibling) shown.scrollIntoView();
   showStop();
 });
 
