@@ -59,11 +59,12 @@ class PortfolioJob(Input):
 
 class ScenariosJob(Finance):
     interest_rate: Share | None = None
+    rate_change: Percent | None = Field(None, description="Percentage points")
 
     @model_validator(mode="after")
     def _changes_something(self) -> "ScenariosJob":
         if not self.model_fields_set:
-            raise ValueError("give interest_rate, deposit_percent or interest_only")
+            raise ValueError("give interest_rate, rate_change, deposit_percent or interest_only")
         return self
 
 
@@ -144,7 +145,7 @@ def _review_portfolio(job: PortfolioJob) -> list[PlanStep]:
 
 
 def _change_scenarios(job: ScenariosJob) -> list[PlanStep]:
-    return [_step("change", "Change every scenario", "update_scenarios", _given(job, *Finance.model_fields))]
+    return [_step("change", "Change every scenario", "update_scenarios", _given(job, *ScenariosJob.model_fields))]
 
 
 TEMPLATES = {

@@ -46,6 +46,7 @@ JOBS: dict[str, Callable[[Ask, Desk], str]] = {
     "strategies": saved_work.answer_of("list_strategies"),
     "save_place": saved_work.save_place,
     "drop_place": saved_work.drop_place,
+    "reject_place": saved_work.reject_place,
     "shortlist": saved_work.answer_of("list_shortlist"),
     "save_scenario": saved_work.save_scenario,
     "change_scenarios": saved_work.change_scenarios,
@@ -68,7 +69,7 @@ _SPECIALISTS = {
     "market_analyst": {"suburb", "rank", "nearby", "sales", "rates"},
 }
 # An aside leaves the job in hand, and any open question, as they were.
-_ASIDES = {"", "help", "thanks", "explain", "profile", "rates", "forecast", "save_scenario", "checklist", "report"}
+_ASIDES = {"", "help", "thanks", "explain", "profile", "rates", "forecast", "save_scenario", "report"}
 
 
 def respond(request: Request) -> Reply:
@@ -95,6 +96,8 @@ def respond(request: Request) -> Reply:
 def _work(ask: Ask, desk: Desk) -> str:
     if desk.agent in _SPECIALISTS and ask.job not in _SPECIALISTS[desk.agent] and len(desk.turn) == 1:
         desk.hand_to("orchestrator", "The user has moved on to something else.")
+    if ask.follows and ask.unread and not ask.fresh:
+        return talk.unclear_number(ask, desk)
     text = JOBS.get(ask.job, talk.not_understood)(ask, desk)
     if "report" in ask.also and ask.calculation and ask.said.keys() & set(ask.fresh):
         return wording.paragraphs(text, saved_work.draft_report(ask, desk))

@@ -19,6 +19,10 @@ def choices(text: str) -> dict[str, Any]:
     mentions = []
     for row, pattern in _choices():
         for match in pattern.finditer(text):
+            if row["name"] == "goal" and (
+                text[: match.start()].endswith(" or ") or text[match.end() :].startswith(" or ")
+            ):
+                continue  # "cash flow or growth?" chooses neither
             denied = _NOT.search(text[max(0, match.start() - 30) : match.start()])
             if (said := row.get("denied" if denied else "value")) is not None:
                 mentions.append((match.end(), len(match[0]), row["name"], said))

@@ -81,7 +81,7 @@ TERMS = {
         "Give me a price, a rent and how long you would hold it.",
     ),
 }
-_ASKING = r"what(?:'s|s| is| are| does)|explain|define|meaning of|how does|tell me about"
+_ASKING = r"what(?:'s|s| is| are| does)|explain|define|meaning of|how does|tell me about|difference between \w+ and"
 
 
 def term_asked(text: str) -> str | None:
@@ -91,6 +91,8 @@ def term_asked(text: str) -> str | None:
     if re.search(r"\b(?:trust|company) (?:or|vs|versus)\b|\b(?:or|vs|versus) (?:\w+ ){0,2}(?:trust|company)\b", text):
         return "structure"
     for term, (words, _, _) in TERMS.items():
-        if re.search(rf"\b(?:{_ASKING}) (?:an? )?(?:{words})(?: (?:mean|work|exactly|to me|please|again))*\W*$", text):
+        if re.search(
+            rf"\b(?:{_ASKING}) (?:an? )?(?:good )?(?:{words})(?: (?:mean|work|exactly|to me|please|again))*\W*$", text
+        ):
             return term
     return None

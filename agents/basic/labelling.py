@@ -92,7 +92,7 @@ def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_C
         if cue.side == ("after" if before else "before"):
             continue
         start, end = (cue.end, quantity.start) if before else (quantity.end, cue.start)
-        if cue.label.name in _CHANGES and re.search(r"\bto\b", text[start:end]):
+        if cue.label.name in _CHANGES and re.search(r"\b(?:to|from)\b", text[start:end]):
             continue  # "rates rise to 7%" names the new rate
         score = cue.label.strength - _distance(text, start, end, found, before) + 0.05 * before
         score -= 0 if cue.label.is_usual(quantity) else _UNUSUAL
@@ -109,7 +109,7 @@ def _inside(cue: _Cue, other: _Cue) -> bool:
 
 def _takes(label: Label, quantity: Quantity) -> bool:
     if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
-        return label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price")
+        return not quantity.spelt and (label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price"))
     if quantity.per and label.kind == "money" and not label.per:
         return False
     return label.kind == quantity.kind

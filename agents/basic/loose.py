@@ -87,8 +87,8 @@ _ONE_WORD_ANSWERS: dict[str, dict[Any, str]] = {
 def _fits(label: Label, quantity: Quantity) -> bool:
     if quantity.kind not in (label.kind, "number") or (quantity.per and not label.per):
         return False
-    if label.kind == "date":
-        return quantity.kind == "date"
+    if label.kind == "date" or (quantity.spelt and label.kind == "percent"):
+        return quantity.kind == label.kind
     return label.is_usual(quantity)
 
 

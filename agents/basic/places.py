@@ -1,7 +1,7 @@
 """The places and states in a message, and which of them is the user's own home."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.basic.vocabulary import any_of
 from properties.market.places.mentions import Mention, spot_places
@@ -57,7 +57,20 @@ def spots(text: str) -> list[Spot]:
             found.append(
                 Spot(other.name, other.states, other.start, other.end, other.postcode, _is_home(text, other.start))
             )
-    return sorted(found, key=lambda spot: spot.start)
+    return _within_cities(text, sorted(found, key=lambda spot: spot.start))
+
+
+def _within_cities(text: str, found: list[Spot]) -> list[Spot]:
+    """In "Richmond, Melbourne" the city only says which Richmond."""
+    kept: list[Spot] = []
+    for spot in found:
+        before = kept[-1] if kept and kept[-1].name not in CAPITALS else None
+        beside = before and spot.name in CAPITALS and text[before.end : spot.start].strip() in ("", ",", "in", "(")
+        if before and beside and (spot.state in before.states or not before.states):
+            kept[-1] = replace(before, states=spot.states, end=spot.end)
+        else:
+            kept.append(spot)
+    return kept
 
 
 def unknown_name(text: str) -> str | None:

@@ -17,6 +17,7 @@ class Quantity:
     per: Period | None = None
     high: Decimal | None = None  # the top of a range
     text: str = ""  # a date or financial year, as the tools take it
+    spelt: bool = False  # a small number in words, which counts things and is never a rate or an amount
     rough: bool = False  # a date that named no day
 
     def each(self, per: Period | None) -> Decimal:
@@ -102,7 +103,16 @@ def quantities(text: str) -> list[Quantity]:
             text = text[: quantity.start] + "#" * (quantity.end - quantity.start) + text[quantity.end :]
     found += [_amount(text, quoted) for quoted in find_amounts(text)]
     found = [replace(each, value=-each.value) if _NEGATIVE.search(text[: each.start][-10:]) else each for each in found]
-    return sorted(found, key=lambda quantity: quantity.start)
+    found.sort(key=lambda quantity: quantity.start)
+    for index in reversed(range(len(found) - 1)):
+        old, new = found[index : index + 2]
+        if (
+            old.kind == new.kind == "percent"
+            and text[: old.start].endswith("from ")
+            and text[old.end : new.start] == " to "
+        ):
+            found[index : index + 2] = [replace(new, start=old.start)]
+    return found
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
@@ -131,7 +141,7 @@ def _counted(text: str, number: re.Match[str]) -> Quantity | None:
         return None
     if weekly := _WEEKLY.match(text, number.end()):
         return Quantity("money", value, number.start(), weekly.end(), "week")
-    return Quantity("money" if value >= 1000 else "number", value, *number.span())
+    return Quantity("money" if value >= 1000 else "number", value, *number.span(), spelt=True)
 
 
 def _amount(text: str, quoted: Quoted) -> Quantity:

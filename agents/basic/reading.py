@@ -73,7 +73,7 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
     lower = "".join(letter.lower()[0] for letter in text)
     places = spots(text)
     unplaced = lower
-    for spot in places:
+    for spot in (each for each in places if each.name):
         unplaced = unplaced[: spot.start] + "x".ljust(spot.end - spot.start) + unplaced[spot.end :]
 
     reading = Reading(lower, choices(unplaced))

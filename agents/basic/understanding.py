@@ -12,7 +12,7 @@ from agents.basic.reading import Reading, as_said, read
 # What is said of the person outlasts a change of property.
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
 # These belong to the message that held them.
-_PASSING = {"term", "home", "states", "rent_rise", "rent_fall", "declined", "count"}
+_PASSING = {"term", "home", "states", "rent_rise", "rent_fall", "declined", "count", "either_loan"}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -30,7 +30,8 @@ _CONTINUING = {
     *("compare", "new_or_established", "flip", "development", "commercial", "smsf", "portfolio", "suburb", "rank"),
     *("find_and_stress", "nearby", "sales", "search", "checklist"),
 }
-_WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "rank", "search", "map"}
+_WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "reject_place", "rank", "search", "map"}
+_AGREEING = r"^\W*(?:yes|yep|yeah|yup|correct|right|that one|that's it)\W*$"
 _FOLLOWING = (
     r"^\W*(?:and|but|so|ok|okay|now|actually|sorry|no)|what (?:about|if)|how about|instead|same|make (?:it|that)|try"
 )
@@ -53,6 +54,12 @@ class Ask:
     best: dict[str, Any] | None = None  # the place that led the latest ranking
     text: str = ""
 
+    @property
+    def undecided(self) -> dict[str, Any] | None:
+        """A place whose name is shared by several states."""
+        places = self.known.get("places", ())
+        return next((place for place in places if len(place["states"]) > 1 and not place["state"]), None)
+
 
 def understand(message: str, last: Ask, asking: list[str]) -> Ask:
     """`asking` names the profile facts that the open discovery question is after."""
@@ -72,6 +79,8 @@ def understand(message: str, last: Ask, asking: list[str]) -> Ask:
         loose.take_as_home(reading)
     if job in _WANTS_A_PLACE and not reading.facts.keys() & {"places", "state"}:
         name = message.strip(" ?.!") if last.asked == "places" and len(message) < 40 else unknown_name(message)
+        if reading.has(_AGREEING):
+            name = None  # to "did you mean", whose suggestion is already known
         if name and (name[0].isupper() or job == "suburb"):
             reading.facts["places"] = [{"name": name, "state": None, "states": [], "postcode": None}]
     also = [other for other, score in ranked.items() if score >= CLEAR and other != job]
@@ -159,6 +168,8 @@ def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
     said = _only(last.said, kept - facts.keys()) | reading.said
     if "state" in facts and "places" not in facts and not starts_afresh:
         known |= _in_state(last, facts["state"])
+    if job == "compare" and len(facts.get("places", ())) == 1 and not last.asked:
+        known["places"] = [*last.known.get("places", ())[:4], *facts["places"]]
     if "rate_rise" in facts and reading.has("another|further|more") and (earlier := last.known.get("rate_rise")):
         known["rate_rise"] = float(Decimal(str(earlier)) + Decimal(str(facts["rate_rise"])))
         said["rate_rise"] = f"{last.said['rate_rise']} and {said['rate_rise']}"

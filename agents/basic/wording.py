@@ -9,7 +9,8 @@ from agents.basic.understanding import Ask
 from agents.tools.registry import all_tools
 from properties.formats import money, percent
 from properties.schemas import flat_schema
-from strategies.words import as_text, listed
+from properties.text import literal
+from strategies.words import listed
 
 _NAMES = {
     "deposit_percent": "deposit",
@@ -86,7 +87,7 @@ def summary(result: Json) -> str:
     if "error" in result:
         if re.search(r"\bThe user\b", result["error"]):
             return "That was not approved, so nothing was changed."
-        return f"I could not do that: {as_text(result['error'].rstrip('.'))}."
+        return f"I could not do that: {literal(result['error'].rstrip('.'))}."
     return str(result.get("summary") or result.get("answer") or "Done.")
 
 
@@ -123,12 +124,16 @@ def what_was_read(ask: Ask, sheet: Sheet, assumed: bool = False) -> str:
 
 def question(ask: Ask, fact: str) -> str:
     ask.asked = fact
-    shared = next(
-        (place for place in ask.known.get("places", ()) if len(place["states"]) > 1 and not place["state"]), None
-    )
-    if fact == "state" and shared:
-        return f"Which {as_text(shared['name'])} do you mean: the one in {listed(shared['states'], 'or')}?"
+    if fact == "state" and (shared := ask.undecided):
+        return f"Which {literal(shared['name'])} do you mean: the one in {listed(shared['states'], 'or')}?"
     return QUESTIONS.get(fact, f"What is the {fact.replace('_', ' ')}?")
+
+
+def ask_for(ask: Ask, sheet: Sheet) -> str:
+    """One question, with notice of any that will follow. The state is left to last, as a place may yet give it."""
+    first, *rest = sorted(sheet.missing, key=lambda fact: fact == "state")
+    later = f" I will also need the {listed([fact.replace('_', ' ') for fact in rest])}." if rest else ""
+    return question(ask, first) + later
 
 
 def table(heading: list[str], rows: list[list[str]]) -> str:
@@ -136,12 +141,13 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))
 
 
-def before_and_after(tool: str, figures: dict[str, str], before: Json, after: Json) -> str:
+def side_by_side(tool: str, figures: dict[str, str], results: dict[str, Json]) -> str:
+    """Those of the figures that differ between the results."""
     fields = flat_schema(all_tools()[tool].result_model, "serialization")["properties"]
-
-    def shown(name: str, value: float | None) -> str:
-        return percent(value) if fields[name].get("x-unit") == "percent" else money(value, "repayment" in name)
-
-    changed = [name for name in figures if name in before and name in after and before[name] != after[name]]
-    rows = [[figures[name], shown(name, before[name]), shown(name, after[name])] for name in changed]
-    return table(["", "Before", "After"], rows) if rows else ""
+    rows = []
+    for name, label in figures.items():
+        values = [result.get(name) for result in results.values()]
+        if len(set(values)) > 1:
+            is_rate = fields[name].get("x-unit") == "percent"
+            rows.append([label, *(percent(each) if is_rate else money(each, "repayment" in name) for each in values)])
+    return table(["", *results], rows) if rows else ""

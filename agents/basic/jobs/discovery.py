@@ -4,8 +4,8 @@ from agents.basic import wording
 from agents.basic.desk import Desk, Json
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
+from properties.text import literal
 from strategies.profiles.facts import fact_lines
-from strategies.words import as_text
 
 _MOVE_THE_BUDGET = {"savings", "income", "partner_income", "housing_costs", "living_costs", "debt_repayments", "rent"}
 
@@ -44,7 +44,7 @@ def discover(ask: Ask, desk: Desk) -> str:
 
 
 def profile(ask: Ask, desk: Desk) -> str:
-    lines = "\n".join(f"- {line.label}: {as_text(line.value)}" for line in fact_lines(desk.profile))
+    lines = "\n".join(f"- {line.label}: {literal(line.value)}" for line in fact_lines(desk.profile))
     if not lines:
         return "I know nothing about you yet. Ask “Where do I start?”, or fill in [your profile](/profile)."
     return wording.paragraphs("This is what I have in [your profile](/profile):", lines)

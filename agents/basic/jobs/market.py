@@ -10,11 +10,19 @@ from agents.basic.places import CAPITALS
 from agents.basic.understanding import Ask
 from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
-from strategies.words import as_text
+from properties.text import literal
 
 
 def _named(place: Json) -> Json:
     return {"suburb": place["name"], "state": place["state"], "postcode": place["postcode"]}
+
+
+def _bounds(result: Json) -> Json:
+    return {side: result.get(side) for side in ("south", "north", "west", "east")}
+
+
+def _note_best(ask: Ask, row: Json) -> None:
+    ask.best, ask.calculation = {"name": row["suburb"], "state": row["state"], "states": [], "postcode": None}, None
 
 
 def _dwelling(ask: Ask) -> str | None:
@@ -65,7 +73,7 @@ def compare(ask: Ask, desk: Desk) -> str:
             "Name two to five suburbs, or give me each property's price, weekly rent and state. "
             "You can also [compare saved scenarios](/compare)."
         )
-    if any(len(place["states"]) > 1 and not place["state"] for place in places):
+    if ask.undecided:
         return wording.question(ask, "state")
     names = [" ".join(filter(None, (place["name"], place["state"]))) for place in places]
     steps = desk.plan("compare_suburbs", {"suburbs": names})
@@ -86,7 +94,7 @@ def _side_by_side(results: list[Json], dwelling: str) -> str:
 
     measures = ("median_price", "median_rent", "gross_yield")
     found = [result for result in results if result.get("suburb")]
-    rows = [[as_text(f"{each['suburb']} {each['state']}"), *(cell(each, name) for name in measures)] for each in found]
+    rows = [[literal(f"{each['suburb']} {each['state']}"), *(cell(each, name) for name in measures)] for each in found]
     heading = [f"{dwelling.capitalize()}s", "Median price", "Rent a week", "Gross yield"]
     return wording.table(heading, rows) if len(rows) > 1 else ""
 
@@ -113,10 +121,12 @@ def rank(ask: Ask, desk: Desk) -> str:
     }
     result = desk.run("rank_suburbs", _search_area(ask) | limits)
     if rows := result.get("results"):
-        view = {side: result.get(side) for side in ("south", "north", "west", "east")}
         labels = [f"{row['suburb']} {row['state']}" for row in rows[:10]]
-        desk.run("update_ui_filters", view | {"highlight": labels, "max_price": ask.known.get("budget"), "reset": True})
-        ask.best = {"name": rows[0]["suburb"], "state": rows[0]["state"], "states": [], "postcode": None}
+        desk.run(
+            "update_ui_filters",
+            _bounds(result) | {"highlight": labels, "max_price": ask.known.get("budget"), "reset": True},
+        )
+        _note_best(ask, rows[0])
     return wording.summary(result)
 
 
@@ -132,14 +142,14 @@ def find_and_stress(ask: Ask, desk: Desk) -> str:
     rows = ranking.get("results")
     if not rows:
         return wording.summary(ranking)
-    ask.best = {"name": rows[0]["suburb"], "state": rows[0]["state"], "states": [], "postcode": None}
+    _note_best(ask, rows[0])
 
     def weekly(key: str, name: str) -> str:
         return money(steps[key][name]) if name in steps.get(key, {}) else "not run"
 
     table = [
         [
-            as_text(f"{row['suburb']} {row['state']}"),
+            literal(f"{row['suburb']} {row['state']}"),
             percent(row["gross_yield"]),
             weekly(f"analyse{number}", "weekly_cash_flow"),
             weekly(f"stress{number}", "stressed_weekly_cash_flow"),
@@ -189,10 +199,14 @@ def _filters(ask: Ask) -> Json:
 
 
 def search(ask: Ask, desk: Desk) -> str:
+    """The map knows how far a city reaches, so it is moved first."""
     filters = _filters(ask)
-    return wording.summary(
-        desk.run_all(("search_properties", filters), ("update_ui_filters", filters | {"reset": True}))[0]
-    )
+    view = desk.run("update_ui_filters", filters | {"reset": True})
+    if "error" in view and ask.undecided:
+        return wording.question(ask, "state")
+    if filters.pop("city", None):
+        filters |= _bounds(view)
+    return wording.summary(desk.run("search_properties", filters))
 
 
 def show_map(ask: Ask, desk: Desk) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 
 from agents.basic import wording
 from agents.basic.desk import Desk, Json
+from agents.basic.inputs import fill
 from agents.basic.jobs import sums
 from agents.basic.understanding import Ask
-from agents.plan_templates import Finance
+from agents.plan_templates import ScenariosJob
+from properties.formats import money
 
 _TYPES = {
     "CASH_FLOW": r"cash ?flow|income|yield",
@@ -58,14 +60,11 @@ def update_strategy(ask: Ask, desk: Desk) -> str:
 
 
 def save_place(ask: Ask, desk: Desk) -> str:
-    named = ask.known.get("places") or []
-    places = [ask.best] if ask.best and "places" not in ask.fresh else named
-    if not places:
-        return (
-            save_scenario(ask, desk) if ask.calculation and "list" not in ask.text else wording.question(ask, "places")
-        )
-    if any(len(place["states"]) > 1 and not place["state"] for place in places):
-        return wording.question(ask, "state")
+    if ask.calculation and "places" not in ask.fresh and "list" not in ask.text:
+        return save_scenario(ask, desk)
+    places = [ask.best] if ask.best else ask.known.get("places")
+    if not places or (ask.undecided and not ask.best):
+        return wording.question(ask, "state" if places else "places")
     deal = {"price": ask.known.get("price"), "weekly_rent": ask.known.get("rent")} if len(places) == 1 else {}
     if "places" in ask.fresh and "price" not in ask.fresh:
         deal = {}
@@ -79,6 +78,14 @@ def drop_place(ask: Ask, desk: Desk) -> str:
     return wording.summary(desk.run("remove_from_shortlist", {"item": ask.known["places"][0]["name"]}))
 
 
+def reject_place(ask: Ask, desk: Desk) -> str:
+    if "places" not in ask.fresh:
+        return wording.question(ask, "places")
+    why = re.split(r"\bbecause(?: of)?\b|[:,]", desk.message, maxsplit=1)[1:] or ["No reason given"]
+    given = {"item": ask.known["places"][0]["name"], "stage": "rejected", "rejected_because": why[0].strip(" .")[:200]}
+    return wording.summary(desk.run("update_shortlist", given))
+
+
 def save_scenario(ask: Ask, desk: Desk) -> str:
     if not ask.calculation:
         return "There is no calculation to save yet. Give me a price and a weekly rent first."
@@ -90,11 +97,11 @@ def save_scenario(ask: Ask, desk: Desk) -> str:
 
 
 def change_scenarios(ask: Ask, desk: Desk) -> str:
-    changes = {name: ask.known[name] for name in Finance.model_fields if name in ask.fresh}
+    changes = fill("update_scenarios", Ask(known={fact: ask.known.get(fact) for fact in ask.fresh})).given
     if not changes:
         return wording.question(ask, "interest_rate")
-    steps = desk.plan("change_scenarios", changes) or {"change": desk.run("update_scenarios", changes)}
-    return wording.paragraphs(*map(wording.summary, steps.values()))
+    steps = desk.plan("change_scenarios", changes) if changes.keys() <= ScenariosJob.model_fields.keys() else None
+    return wording.summary(next(iter(steps.values())) if steps else desk.run("update_scenarios", changes))
 
 
 def portfolio(ask: Ask, desk: Desk) -> str:
@@ -110,7 +117,7 @@ def portfolio(ask: Ask, desk: Desk) -> str:
     holdings = ask.known["holdings"]
     sheet = sums.with_profile("calculate_portfolio", ask, desk, "annual_income", holdings=holdings, **following)
     sheet.used += ["price", "rent"]
-    sheet.notes.append(f"I read {len(holdings)} {'property' if len(holdings) == 1 else 'properties'}.")
+    sheet.notes.append(f"I read these properties: {'; '.join(map(_holding, holdings))}.")
     ask.follows = False
     answer = sums.calculate(ask, desk, sheet)
     if "annual_income" not in sheet.given:
@@ -118,8 +125,20 @@ def portfolio(ask: Ask, desk: Desk) -> str:
     return answer
 
 
+def _holding(holding: Json) -> str:
+    words = {"value": "worth", "owing": "owing", "land_value": "land", "weekly_rent": "weekly rent"}
+    figures = ", ".join(f"{word} {money(holding[name])}" for name, word in words.items() if name in holding)
+    return " ".join(
+        filter(None, (holding.get("state"), holding["use"], figures, "" if "owing" in holding else "with no loan"))
+    )
+
+
 def checklist(ask: Ask, desk: Desk) -> str:
-    return wording.summary(desk.run("get_checklist", {"state": ask.known.get("state") or desk.profile.get("state")}))
+    if ask.undecided:
+        return wording.question(ask, "state")
+    checks = desk.run("get_checklist", {"state": ask.known.get("state") or desk.profile.get("state")})
+    hazard = re.search(r"flood|fire|termite|asbestos", ask.text)
+    return wording.paragraphs(hazard and "I hold no data on that, so it was **not checked**.", wording.summary(checks))
 
 
 def report(ask: Ask, desk: Desk) -> str:

@@ -1,6 +1,8 @@
 """Jobs that run one calculator: ask for what it cannot do without, or else answer with its summary."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django.utils import timezone
@@ -42,14 +44,16 @@ def calculate(ask: Ask, desk: Desk, sheet: Sheet, *, first: str = "", then: str 
     ask.calculation = None
     if sheet.missing:
         desk.run_all(*_remembering(ask, desk))
-        return wording.paragraphs(wording.question(ask, sheet.missing[0]), wording.what_was_read(ask, sheet))
+        return wording.paragraphs(wording.ask_for(ask, sheet), wording.what_was_read(ask, sheet))
     result = desk.run_all((sheet.tool, sheet.given), *_remembering(ask, desk))[0]
     if "error" in result:
         return wording.paragraphs(wording.summary(result), wording.what_was_read(ask, sheet))
     ask.calculation = {"calculator": sheet.tool, "input": sheet.given}
     change = ""
     if ask.follows and (before := desk.previous(sheet.tool)):
-        change = wording.before_and_after(sheet.tool, _HEADLINES.get(sheet.tool, {}), before.result, result)
+        change = wording.side_by_side(
+            sheet.tool, _HEADLINES.get(sheet.tool, {}), {"Before": before.result, "After": result}
+        )
     doubts = {"warnings": [each for each in result.get("warnings", ()) if "f you meant" in each]}
     return wording.paragraphs(
         first,
@@ -88,6 +92,10 @@ def deal_sheet(tool: str, ask: Ask, desk: Desk, **settled: Any) -> Sheet:
 
 def duty(ask: Ask, desk: Desk) -> str:
     sheet = fill("calculate_stamp_duty", ask)
+    if ask.known.get("own_home"):
+        sheet.notes.append(
+            "**This is an investor's duty.** I do not cover concessions for a home that you will live in."
+        )
     if sheet.missing or "states" not in ask.known:
         return calculate(ask, desk, sheet)
     results = desk.run_all(*((sheet.tool, sheet.given | {"state": state}) for state in ask.known["states"]))
@@ -113,28 +121,40 @@ def income_tax(ask: Ask, desk: Desk) -> str:
     return calculate(ask, desk, sheet)
 
 
-def loan(ask: Ask, desk: Desk) -> str:
-    known = ask.known
-    years, settled = known.get("loan_years", USUAL_LOAN_YEARS), {}
-    if "loan" not in known and "price" in known:
-        share = known.get("lvr", 100 - known["deposit_percent"] if "deposit_percent" in known else None)
-        if share is not None or "deposit" in known:
-            settled["amount"] = known["price"] - known["deposit"] if share is None else known["price"] * share / 100
-    if "interest_rate" in known and known.keys() & {"rate_rise", "rate_fall"}:
-        settled["interest_rate"] = round(known["interest_rate"] + known.get("rate_rise", -known.get("rate_fall", 0)), 4)
+def _loan_sheet(ask: Ask) -> Sheet:
+    known, settled = ask.known, dict[str, Any](years=ask.known.get("loan_years", USUAL_LOAN_YEARS))
     if known.get("interest_only") and "interest_only_years" not in known:
-        settled["interest_only_years"] = years
-    sheet = fill("calculate_loan", ask, years=years, **settled)
-    sheet.used += ["interest_rate", "rate_rise", "rate_fall", "loan_years"]
-    sheet.used += ["price", "deposit_percent", "lvr", "deposit"] if "amount" in settled else []
-    sheet.used += ["interest_only"] if "interest_only_years" not in known else []
+        settled["interest_only_years"] = settled["years"]
+    if "loan" in known:
+        ask = replace(ask, known={fact: value for fact, value in known.items() if fact != "price"})
+    sheet = fill("calculate_loan", ask, **settled)
+    sheet.used += ["loan_years", *(["interest_only"] if "interest_only_years" not in known else [])]
     if "loan_years" not in known:
         sheet.notes.append(f"I took the term to be {USUAL_LOAN_YEARS} years.")
-    return calculate(ask, desk, sheet)
+    if not known.keys() & {"loan", "price"}:
+        sheet.missing.insert(0, "loan")
+    return sheet
+
+
+def _on_either_loan(ask: Ask, desk: Desk, sheet_for: Callable[[Ask], Sheet]) -> str:
+    """Asked to choose between interest only and P&I, it shows both."""
+    if not ask.known.get("either_loan") or sheet_for(ask).missing:
+        return calculate(ask, desk, sheet_for(ask))
+    sheets = [sheet_for(replace(ask, known=ask.known | {"interest_only": each})) for each in (True, False)]
+    only, both = desk.run_all(*((sheet.tool, sheet.given) for sheet in sheets))
+    if "error" in both:
+        return wording.summary(both)
+    ask.known["interest_only"] = False
+    table = wording.side_by_side(sheets[0].tool, _HEADLINES[sheets[0].tool], {"Interest only": only, "P&I": both})
+    return wording.paragraphs(table, f"On P&I: {wording.summary(both)}", wording.what_was_read(ask, sheets[1]))
+
+
+def loan(ask: Ask, desk: Desk) -> str:
+    return _on_either_loan(ask, desk, _loan_sheet)
 
 
 def cash_flow(ask: Ask, desk: Desk) -> str:
-    return calculate(ask, desk, deal_sheet("calculate_cash_flow", ask, desk))
+    return _on_either_loan(ask, desk, lambda each: deal_sheet("calculate_cash_flow", each, desk))
 
 
 def returns(ask: Ask, desk: Desk) -> str:

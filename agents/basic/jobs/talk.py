@@ -11,7 +11,16 @@ _NO_MODEL = "No language model is connected, so I read questions by rules."
 
 
 def not_understood(ask: Ask, desk: Desk) -> str:
+    if ask.unread or set(ask.fresh) & ask.said.keys():
+        return wording.paragraphs("I see figures, but no property question. I can do these:", wording.CAN_DO)
     return wording.paragraphs(f"I did not understand that. {_NO_MODEL} Here is what I can do:", wording.CAN_DO)
+
+
+def unclear_number(ask: Ask, desk: Desk) -> str:
+    return (
+        f"What is {ask.unread[0]}? Put a word beside it, such as price, rent, deposit or rate, "
+        "and write thousands in full or with a k."
+    )
 
 
 def introduce(ask: Ask, desk: Desk) -> str:
