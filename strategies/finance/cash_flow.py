@@ -114,13 +114,13 @@ def describe_tax(deal: Deal, years: list[Year]) -> str:
     if years[-1].quarantined:
         carried = each_owner([taxed.carried.quarantined for taxed in years[-1].taxes])
         text += (
-            " From 1 July 2027 a loss on an established home no longer reduces tax on wages: "
+            " From 1 July 2027 a loss on an established home no longer reduces tax on other income: "
             f"it is carried forward instead ({carried} by then)."
         )
     if any(if_new := savings_if_new(deal, years[-1])):
-        text += (
-            f" A new dwelling would save {each_owner(if_new)} on that year's loss, and keep the full 50% CGT discount."
-        )
+        people = all(owner.kind == "individual" for owner in deal.owners)
+        text += f" A new dwelling would save {each_owner(if_new)} on that year's loss"
+        text += ", and keep the full 50% CGT discount." if people else "."
     return text
 
 

@@ -59,7 +59,7 @@ def _rows(owners: list[Owner], result: Decimal, year: int, affected: bool, use: 
 
 def each_owner(amounts: list[Decimal]) -> str:
     """The owners' amounts, in order. Names are the user's own text, so summaries leave them out."""
-    shown = [money(amount, cents=amount % 1 != 0) for amount in amounts]
+    shown = [money(amount, cents=len(amounts) > 1 and amount % 1 != 0) for amount in amounts]
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 

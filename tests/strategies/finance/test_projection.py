@@ -77,6 +77,11 @@ def test_new_against_established_for_two_owners():
     assert [each["sale"]["owners"][0]["method"] for each in (new, established)] == ["discount", "split"]
 
 
+def test_a_company_is_not_promised_a_discount():
+    assert "50% CGT discount" in cash_flow(taxable_income=90_000)["summary"]
+    assert "discount" not in cash_flow(taxable_income=90_000, owner="company")["summary"]
+
+
 def test_a_new_dwellings_owner_takes_the_cheaper_way_of_taxing_the_gain():
     for growth in (3, 10):
         taxes = [
