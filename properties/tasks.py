@@ -3,6 +3,6 @@ from celery import shared_task
 from properties.market.jobs import run_queued
 
 
-@shared_task(queue="imports", ignore_result=True)  # type: ignore[untyped-decorator]
+@shared_task(ignore_result=True)  # type: ignore[untyped-decorator]
 def run_import(job_id: int) -> None:
     run_queued(job_id)

@@ -39,6 +39,7 @@ class Locality(NamedTuple):
     state: str
     postcode: str = ""
     point: tuple[float, float] | None = None
+    council: str = ""
 
 
 def suburb(name: str) -> Area:

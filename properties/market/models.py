@@ -16,6 +16,9 @@ class Place(models.Model):
     other_postcodes = models.TextField(blank=True, help_text="Separated by spaces.")
     latitude = models.FloatField(null=True)
     longitude = models.FloatField(null=True)
+    estimated = models.BooleanField(
+        db_default=False, help_text="Placed by its namesake or council, until GeoNames is in."
+    )
     population = models.PositiveIntegerField(null=True, help_text="From GeoNames; only for telling places apart.")
 
     class Meta:

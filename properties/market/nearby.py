@@ -28,10 +28,12 @@ def find_nearby(given: NearbyInput) -> Nearby:
 
 
 def nearby(place: Place, within_km: float = 15, dwelling: str = "house", limit: int = 10) -> Nearby:
-    if not (centre := point_of(place)):
-        summary = f"It is not known where {place} lies. Fetch the postcodes on the [Data page](/data) to place it."
+    if place.estimated or not (centre := point_of(place)):
+        summary = (
+            f"It is not known exactly where {place} lies. Fetch the postcodes on the [Data page](/data) to place it."
+        )
         return Nearby(summary=summary, **identity(place))
-    around = Place.objects.filter(**box_around(centre, within_km)).exclude(id=place.id)
+    around = Place.objects.filter(estimated=False, **box_around(centre, within_km)).exclude(id=place.id)
     reach = [(km_between(centre, point), other.id, other) for other in around if (point := point_of(other))]
     held = {row["place_id"]: row for row in summary_rows(dwelling, **box_around(centre, within_km, "place__"))}
     rows = [

@@ -86,8 +86,14 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
         for row, *rest in best
     ]
     sources, warnings = credits_of([group[0] for group in best]), [*notes, *warnings]
+    if city and (unplaced := summary_rows(given.dwelling, state=city.state, price__isnull=False, place__latitude=None)):
+        warnings.append(
+            f"{len(unplaced):,} suburbs are left out until the postcodes are fetched, as their location is unknown."
+        )
     if results:
         summary = _summary(given, _where(given, city, states), sort, results, len(groups), sources)
+    elif rows and sort == "fit":
+        summary = "Too little is known to score these suburbs. Fetch the census on the [Data page](/data)."
     else:
         summary = _why_none(given, _where(given, city, states), [city.state] if city and not states else states)
     latitudes = [row.latitude for row in results if row.latitude is not None]
@@ -114,7 +120,7 @@ def _city(name: str, state: str | None) -> Place:
     place = match.place
     # Perth and Newcastle mean the cities, whatever else shares the name.
     sizes = [candidate.population or 0 for candidate in match.candidates]
-    if not match.misspelt and len(sizes) > 1 and sizes[0] > max(40_000, 10 * sizes[1]):
+    if not match.misspelt and len(sizes) > 1 and sizes[0] > 10 * sizes[1]:
         place = match.candidates[0]
     if place is None:
         raise Problem(f"near: {question(match)['summary'].partition(' Postcodes and')[0]}")

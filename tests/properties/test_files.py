@@ -53,7 +53,14 @@ def test_a_workbook_whose_zip_has_mismatched_time_stamps_is_read():
 
 @pytest.mark.parametrize(
     ("cell", "number"),
-    [("-.82%", "-0.82"), ("1,897", "1897"), ("(500)", "-500"), ("6.5E+05", "650000"), ("AUD 12", "12"), (419.5, "419.5")],
+    [
+        ("-.82%", "-0.82"),
+        ("1,897", "1897"),
+        ("(500)", "-500"),
+        ("6.5E+05", "650000"),
+        ("AUD 12", "12"),
+        (419.5, "419.5"),
+    ],
 )
 def test_numbers_are_read_in_their_usual_spellings(cell, number):
     assert read_number(cell) == Decimal(number)

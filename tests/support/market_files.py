@@ -4,6 +4,7 @@ import zipfile
 from io import BytesIO, StringIO
 
 import xlsxwriter
+from django.contrib.auth.models import User
 from django.core.management import call_command
 
 
@@ -80,7 +81,10 @@ ADELAIDE_RENTS = {
 
 
 def adelaide(folder):
-    return import_files(folder, {"sales.xlsx": sa_sales(ADELAIDE_SALES), "rents.xlsx": sa_rents(ADELAIDE_RENTS)})
+    User.objects.get_or_create(username="librarian", is_staff=True)
+    return import_files(
+        folder, {"sales.xlsx": sa_sales(ADELAIDE_SALES), "rents.xlsx": sa_rents(ADELAIDE_RENTS)}, "--user=librarian"
+    )
 
 
 def postcodes(*rows):
@@ -93,8 +97,9 @@ def postcodes(*rows):
 
 def nsw_sale(number, price, day="20240510", suburb="DUBBO", postcode="2830", lot="", share="0", dealing="", nature="R"):
     return (
-        f"B;001;{number};1;20240603 01:05;;;{number};WATTLE ST;{suburb};{postcode};600;M;{day};{day};{price};R2;{nature};"
-        f"RESIDENCE;{lot};;;{share};{dealing or f'AT{number}'};\r\nD;001;{number};1;20240603 01:05;P;A PRIVATE NAME;;;;;\r\n"
+        f"B;001;{number};1;20240603 01:05;;;{number};WATTLE ST;{suburb};{postcode};600;M;{day};{day};{price};"
+        f"R2;{nature};RESIDENCE;{lot};;;{share};{dealing or f'AT{number}'};\r\n"
+        f"D;001;{number};1;20240603 01:05;P;A PRIVATE NAME;;;;;\r\n"
     )
 
 
@@ -113,4 +118,8 @@ def wa_bonds(month, rents, suburb="BALDIVIS", postcode=6171):
 
 
 def rba(series, *rows):
-    return f"\ufeffF1 RATES\nTitle,Rate,Other\nSource,RBA,ASX\n\nSeries ID,{series},FIRMMBAB30\n" + "\n".join(rows) + "\n\n\n"
+    return (
+        f"\ufeffF1 RATES\nTitle,Rate,Other\nSource,RBA,ASX\n\nSeries ID,{series},FIRMMBAB30\n"
+        + "\n".join(rows)
+        + "\n\n\n"
+    )

@@ -8,7 +8,7 @@ from properties.files.cells import heading, read_number, read_postcode, text_of
 from properties.files.documents import Document
 from properties.files.sheets import Row
 from properties.files.tables import Table, find_tables
-from properties.market.intake import Intake, postcode_area, suburb
+from properties.market.intake import Intake, Locality, postcode_area, suburb
 from properties.market.periods import quarter_named
 
 _QUARTER_COLUMN = re.compile(r"(sales|median)(?:([1-4])q|q([1-4]))(\d{4})")
@@ -20,7 +20,9 @@ def _quarter_columns(table: Table) -> dict[tuple[str, str], int]:
 
 
 def _sales_table(document: Document) -> Table | None:
-    return next(filter(_quarter_columns, find_tables(document, {"suburb": ["Suburb"]})), None)
+    return next(
+        filter(_quarter_columns, find_tables(document, {"suburb": ["Suburb"], "council": ["City"]}, ["suburb"])), None
+    )
 
 
 def is_sales(document: Document) -> bool:
@@ -47,7 +49,8 @@ def read_sales(document: Document, intake: Intake) -> None:
                 if kind == "median"
             ]
             intake.count(any(kept), "No sales")
-            intake.suburbs.add(area.name)
+            council = text_of(row[table.columns["council"]]) if "council" in table.columns else ""
+            intake.localities.append(Locality(area.name, "SA", council=council))
 
 
 def _rent_tables(document: Document) -> Iterator[Table]:

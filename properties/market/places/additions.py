@@ -24,14 +24,18 @@ _BOXES = re.compile(
 )
 # Wide postcodes that GeoNames still gives to places which have since got their own.
 _SUPERSEDED = {"0822", "0872", "3221", "4352", "4871", "6065", "6210"}
+_PART_OF = re.compile(r" (North|South|East|West|Central|Heights)$")
 
 
 def add_places(localities: Iterable[Locality]) -> None:
     named = defaultdict[tuple[str, str], list[Locality]](list)
     in_postcode = defaultdict[str, list[Point]](list)
+    in_council = defaultdict[str, set[tuple[str, str]]](set)
     for locality in dict.fromkeys(localities):
         if key := place_key(locality.name):
             named[key, locality.state].append(locality)
+        if locality.council:
+            in_council[locality.council].add((key, locality.state))
         if locality.point:
             in_postcode[locality.postcode].append(locality.point)
     if not any(entry.postcode for entries in named.values() for entry in entries) and named:
@@ -55,8 +59,11 @@ def add_places(localities: Iterable[Locality]) -> None:
                 unclaimed.remove(place)
             else:
                 name = proper_name(without_qualifier(cluster[0].name))
-                twins.append(place := Place(name=name, key=key, state=state, twin=len(twins)))
+                twins.append(place := Place(name=name, key=key, state=state, twin=len(twins), estimated=False))
             _fill(place, cluster)
+            if place.latitude is None:
+                council = (twin for neighbour in in_council[cluster[0].council] for twin in known.get(neighbour, []))
+                _estimate(place, known.get((place_key(_PART_OF.sub("", place.name)), state), []), council)
             touched.append(place)
     _save(touched)
 
@@ -84,10 +91,8 @@ def _clusters(entries: list[Locality], in_postcode: dict[str, list[Point]]) -> l
 
 
 def _towards_postcode(entry: Locality, in_postcode: dict[str, list[Point]]) -> Locality:
-    if not entry.point:
+    if not entry.point or not (centre := _centre(in_postcode[entry.postcode])):
         return entry
-    latitudes, longitudes = zip(*in_postcode[entry.postcode], strict=True)
-    centre = (median(latitudes), median(longitudes))
     return entry._replace(point=centre) if km_between(centre, entry.point) > 2 * SAME_PLACE_KM else entry
 
 
@@ -97,21 +102,34 @@ def _near(one: Point | None, other: Point | None) -> bool:
 
 def _same_place(entry: Locality, twins: list[Place]) -> Place | None:
     by_postcode = (twin for twin in twins if entry.postcode and twin.has_postcode(entry.postcode))
-    by_point = (twin for twin in twins if _near(point_of(twin), entry.point))
+    by_point = (twin for twin in twins if twin.estimated or _near(point_of(twin), entry.point))
     return next(by_postcode, None) or next(by_point, None)
 
 
 def _fill(place: Place, cluster: list[Locality]) -> None:
     postcodes = list(dict.fromkeys(entry.postcode for entry in cluster if entry.postcode))
     place.postcode, place.other_postcodes = (postcodes[0], " ".join(postcodes[1:])) if postcodes else ("", "")
-    if place.latitude is None and cluster[0].point:
-        place.latitude, place.longitude = cluster[0].point
+    if (place.latitude is None or place.estimated) and cluster[0].point:
+        (place.latitude, place.longitude), place.estimated = cluster[0].point, False
+
+
+def _estimate(place: Place, namesakes: list[Place], council: Iterable[Place]) -> None:
+    """Seaford Heights is near Seaford, or at least in its council. Without this, a search by distance would miss it."""
+    centre = _centre([point for each in council if not each.estimated and (point := point_of(each))])
+    near = [point for each in namesakes if (point := point_of(each)) and _near(point, centre)]
+    if point := near[0] if len(near) == 1 else centre:
+        (place.latitude, place.longitude), place.estimated = point, True
+
+
+def _centre(points: list[Point]) -> Point | None:
+    return (median(point[0] for point in points), median(point[1] for point in points)) if points else None
 
 
 def _save(touched: list[Place]) -> None:
-    changing = ("postcode", "other_postcodes", "latitude", "longitude")
+    changing = ("postcode", "other_postcodes", "latitude", "longitude", "estimated")
+    columns = (*PLACE_COLUMNS, "estimated")
     for start in range(0, len(touched), BATCH):
         batch = touched[start : start + BATCH]
         with transaction.atomic():
-            insert(Place, PLACE_COLUMNS, [[getattr(p, name) for name in PLACE_COLUMNS] for p in batch if not p.id])
+            insert(Place, columns, [[getattr(p, name) for name in columns] for p in batch if not p.id])
             update(Place, changing, [[*(getattr(p, name) for name in changing), p.id] for p in batch if p.id])

@@ -18,7 +18,7 @@ from tests.support import market_files as made
 
 
 @pytest.fixture
-def publishers(db, settings):
+def publishers(staff, settings):
     """Replies by the end of the address: bytes, a status, a place to redirect to, or a function. The rest is 404."""
     replies = {}
 
@@ -46,7 +46,9 @@ def publishers(db, settings):
 
 
 def catalogue(files):
-    resources = [{"name": name, "url": f"https://files.example/{file}", "created": None} for name, file in files.items()]
+    resources = [
+        {"name": name, "url": f"https://files.example/{file}", "created": None} for name, file in files.items()
+    ]
     return json.dumps({"success": True, "result": {"resources": resources}}).encode()
 
 
@@ -80,13 +82,20 @@ def test_a_refusal_gives_a_link_and_the_other_sources_go_on(publishers, call):
         "march-2026-quarter.xlsx": b"<!DOCTYPE html><title>Just a moment</title>",
         "id=private-rent-report": b'{"success": false, "error": {"message": "Not found"}}',
         "id=metro-median-house-sales": b"[1]",
-        "AU.zip": made.zipped({"readme.txt": "Terms", "AU.txt": made.postcodes(("2830", "Dubbo", "NSW", -32.2, 148.6))}),
+        "AU.zip": made.zipped(
+            {"readme.txt": "Terms", "AU.txt": made.postcodes(("2830", "Dubbo", "NSW", -32.2, 148.6))}
+        ),
         "f1-data.csv": made.rba("FIRMMCRTD", "04-Jan-2031,2.35").encode(),
     }
     with pytest.raises(CommandError) as failure:
         fetch()
     said = str(failure.value)
-    for cause in ("refuses downloads by programs", "https://files.example/house.xls", "sent a web page", "does not list it"):
+    for cause in (
+        "refuses downloads by programs",
+        "https://files.example/house.xls",
+        "sent a web page",
+        "does not list it",
+    ):
         assert cause in said
     assert set(Import.objects.values_list("source", flat=True)) == set(USUAL_SOURCES)
     assert call("get_rates")["cash_rate"]["value"] == 2.35
@@ -102,7 +111,11 @@ def cut_off(handler):
 
 @pytest.mark.parametrize(
     ("reply", "cause"),
-    [(cut_off, "broke off"), (lambda handler: handler.rfile.read(1), "did not answer"), (bytes(5000), "more than the limit")],
+    [
+        (cut_off, "broke off"),
+        (lambda handler: handler.rfile.read(1), "did not answer"),
+        (bytes(5000), "more than the limit"),
+    ],
     ids=["cut off", "stalled", "endless"],
 )
 def test_a_download_that_goes_wrong_names_the_cause(publishers, monkeypatch, reply, cause):

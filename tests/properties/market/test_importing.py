@@ -13,11 +13,7 @@ from tests.support import market_files as made
 from tests.support.market_files import import_files
 from tests.support.servers import wait_for
 
-
-@pytest.fixture(autouse=True)
-def staff(user):
-    user.is_staff = True
-    user.save()
+pytestmark = pytest.mark.usefixtures("staff")
 
 
 def price(call, suburb="Blakeview"):
@@ -43,7 +39,9 @@ def test_a_missing_path_or_only_unknown_files_is_a_failure(tmp_path):
 
 
 def test_a_resaved_file_gives_the_same_figures(tmp_path, call):
-    text = 'Médianes\r\n\r\nCity;Suburb;"Sales\n1Q 2026";Median 1Q 2026\r\n;;;\r\nPLAYFORD;BLAKEVIEW  ;40;"$700,000"\r\n'
+    text = (
+        'Médianes\r\n\r\nCity;Suburb;"Sales\n1Q 2026";Median 1Q 2026\r\n;;;\r\nPLAYFORD;BLAKEVIEW  ;40;"$700,000"\r\n'
+    )
     import_files(tmp_path, {"sales.csv": text.encode("cp1252")})
     assert (price(call)["value"], price(call)["sample"]) == (700_000, 40)
 
@@ -105,5 +103,8 @@ def test_the_worker_takes_over_from_one_that_died_and_then_runs_the_next_job(wor
     assert queue_import([tmp_path / "rents"], user) == queue_import([tmp_path / "rents"], user)
     ImportJob.objects.filter(id=dead.id).update(lease_until=timezone.now() - timedelta(seconds=1))
     wait_for(lambda: ImportJob.objects.filter(status="done").count() == 2, 60, "both jobs")
-    assert list(Import.objects.order_by("id").values_list("name", "status")) == [("sales", "published"), ("rents", "published")]
+    assert list(Import.objects.order_by("id").values_list("name", "status")) == [
+        ("sales", "published"),
+        ("rents", "published"),
+    ]
     assert call("rank_suburbs")["count"] == 4

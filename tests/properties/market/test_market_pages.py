@@ -1,4 +1,3 @@
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from agents.tools.registry import all_tools
@@ -6,12 +5,6 @@ from properties.market.jobs import inbox, run_queued
 from properties.market.models import ImportJob
 from properties.templatetags.cards import tool_card
 from tests.support import market_files as made
-
-
-@pytest.fixture
-def staff(user):
-    user.is_staff = True
-    user.save()
 
 
 def test_an_empty_store_says_how_to_get_data(pages, staff):
@@ -28,7 +21,14 @@ def test_suburbs_can_be_looked_up_ranked_and_read_about(pages, staff, tmp_path):
     assert "Blakeview" not in ranked
     assert "Did you mean Adelaide" in pages.get("/suburbs?near=Adelade").text
     page = pages.get("/suburbs?q=blakeview", follow=True).text
-    for shown in ("$700,000", "March quarter 2026", "Private Rent Report", "<svg", "Not known: pool of", "weekly_rent=560"):
+    for shown in (
+        "$700,000",
+        "March quarter 2026",
+        "Private Rent Report",
+        "<svg",
+        "Not known: pool of",
+        "weekly_rent=560",
+    ):
         assert shown in page
     assert pages.get("/suburbs/99999999999999999999").status_code == 404
 

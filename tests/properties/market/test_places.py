@@ -7,7 +7,7 @@ from properties.market.models import Place
 from properties.market.places.builtin import ensure_places
 from properties.market.places.lookup import find_place, locate
 from properties.market.places.mentions import spot_places
-from tests.support.market_files import import_files, postcodes
+from tests.support.market_files import import_files, postcodes, sa_sales
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,9 @@ def test_a_shared_name_gives_only_candidates_and_an_unknown_one_gives_none(call)
 def test_each_namesake_in_a_state_has_a_label_that_finds_it(call):
     candidates = call("get_suburb_stats", suburb="West End", state="QLD")["candidates"]
     assert len(candidates) == 2
-    assert [call("get_suburb_stats", suburb=each["label"])["url"] for each in candidates] == [c["url"] for c in candidates]
+    assert [call("get_suburb_stats", suburb=each["label"])["url"] for each in candidates] == [
+        c["url"] for c in candidates
+    ]
 
 
 @pytest.mark.both_modes
@@ -89,3 +91,10 @@ def test_places_are_spotted_in_a_sentence_but_everyday_words_are_not():
         "Warehouse in SA, or Victoria": [],
     }
     assert {text: [(each.name, each.state) for each in spot_places(text)] for text in spotted} == spotted
+
+
+def test_a_suburb_that_is_not_built_in_is_placed_by_its_namesake_until_its_own_point_is_known(tmp_path):
+    import_files(tmp_path, {"sales": sa_sales({"SEAFORD HEIGHTS": (12, 600_000, 15, 650_000)})})
+    assert locate("Seaford Heights").latitude == locate("Seaford SA").latitude
+    import_files(tmp_path, {"AU.txt": postcodes(("5169", "Seaford Heights", "SA", -35.6, 138.5))})
+    assert (locate("Seaford Heights").latitude, locate("Seaford Heights").estimated) == (-35.6, False)

@@ -7,9 +7,7 @@ from tests.support.market_files import import_files
 
 
 @pytest.fixture(autouse=True)
-def adelaide(user, tmp_path):
-    user.is_staff = True
-    user.save()
+def adelaide(staff, tmp_path):
     made.adelaide(tmp_path)
 
 
@@ -31,7 +29,7 @@ def test_suburbs_rank_by_yield_within_a_budget_and_a_median_of_two_sales_is_left
 
 
 def test_each_filter_and_order_does_its_job(call):
-    assert names(call("rank_suburbs", near="Gawler", within_km=20, sort="distance")) == ["Munno Para", "Blakeview"]
+    assert names(call("rank_suburbs", near="Gawler SA", within_km=20, sort="distance")) == ["Munno Para", "Blakeview"]
     assert names(call("rank_suburbs", state="SA", min_yield=4.2)) == ["Seaford Heights"]
     assert names(call("rank_suburbs", min_growth=9, growth_years=1)) == ["Blakeview"]
     assert names(call("rank_suburbs", sort="price", limit=2)) == ["Seaford Heights", "Blakeview"]

@@ -10,11 +10,7 @@ from tests.support import market_files as made
 from tests.support.environment import shared
 from tests.support.market_files import import_files, workbook
 
-
-@pytest.fixture(autouse=True)
-def staff(user):
-    user.is_staff = True
-    user.save()
+pytestmark = pytest.mark.usefixtures("staff")
 
 
 def brief(figure):
@@ -32,14 +28,24 @@ def test_south_australian_sales_and_rents_give_the_publishers_cells_and_a_yield(
     assert house["rent_by_bedrooms"][0]["value"] == 617.5
     assert "$612.50 a week" in result["summary"]
     assert "Valuer-General of South Australia" in result["summary"]
-    assert brief(call("get_suburb_stats", suburb="Elizabeth SA")["house"]["median_rent"]) == (500, "2026-Q1", None, True)
+    assert brief(call("get_suburb_stats", suburb="Elizabeth SA")["house"]["median_rent"]) == (
+        500,
+        "2026-Q1",
+        None,
+        True,
+    )
 
 
 def test_a_later_edition_revises_an_earlier_one_whichever_is_imported_first(tmp_path, call):
     import_files(tmp_path, {"new": made.sa_sales({"BLAKEVIEW": (31, 610_000, "", "")})})
     import_files(tmp_path, {"new2": made.sa_sales({"BLAKEVIEW": (32, 620_000, "", ""), "HOVE": (1, 1, 1, 1)})})
     import_files(tmp_path, {"old": made.sa_sales({"BLAKEVIEW": (20, 500_000, 30, 600_000)}, 2025)})
-    assert brief(call("get_suburb_stats", suburb="Blakeview")["house"]["median_price"]) == (620_000, "2025-Q1", 32, False)
+    assert brief(call("get_suburb_stats", suburb="Blakeview")["house"]["median_price"]) == (
+        620_000,
+        "2025-Q1",
+        32,
+        False,
+    )
 
 
 VIC_QUARTERS = [
@@ -62,7 +68,10 @@ def test_victorian_prices_leave_out_carried_forward_and_preliminary_figures(tmp_
         ["KEW", "-", 2_000_000, 9_000_000, 1],
     ]
     import_files(tmp_path, {"median-house.xlsx": workbook({"a": VIC_QUARTERS}), "Houses.xlsx": workbook({"a": yearly})})
-    houses = {name: call("get_suburb_stats", suburb=name, state="VIC")["house"] for name in ("Richmond", "Yea", "Kew", "Ascot")}
+    houses = {
+        name: call("get_suburb_stats", suburb=name, state="VIC")["house"]
+        for name in ("Richmond", "Yea", "Kew", "Ascot")
+    }
     assert {name: brief(house["median_price"]) for name, house in houses.items()} == {
         "Richmond": (1_450_000, "2025-Q2", 60, False),
         "Yea": (500_000, "2025-Q1", None, True),
@@ -114,7 +123,13 @@ def test_victorias_table_12_is_dated_from_the_front_of_its_workbook(tmp_path, ca
 @pytest.mark.both_modes
 def test_nsw_sales_count_once_and_leave_out_what_is_not_a_market_sale_of_one_home(tmp_path, call):
     sale = made.nsw_sale
-    first = [sale(1, 400_000), sale(2, 111_000), sale(3, 700_000), sale(4, 350_000, lot="2"), sale(5, 9e6, day="10210101")]
+    first = [
+        sale(1, 400_000),
+        sale(2, 111_000),
+        sale(3, 700_000),
+        sale(4, 350_000, lot="2"),
+        sale(5, 9e6, day="10210101"),
+    ]
     odd = [sale(6, 5_000_000, dealing="X"), sale(8, 90_000, share="50"), sale(9, 1), sale(10, 150_000, nature="V")]
     second = [sale(1, 400_000), sale(2, 500_000), sale(7, 5_000_000, dealing="X"), sale(11, 99_000, day="20190101")]
     year = made.zipped({"week.zip": made.zipped({"1.DAT": made.nsw_week(second, "20240610"), "licence.txt": "Terms"})})
@@ -132,7 +147,8 @@ def test_nsw_sales_count_once_and_leave_out_what_is_not_a_market_sale_of_one_hom
 
 
 def test_the_nsw_layout_before_2001_is_read(tmp_path):
-    lines = "A;;VALNET1;20150909 11:33;;\nB;204;ARCHIVE;T1;;3;9;WATTLE RD;DUBBO;2830;19/10/1990;82000;LOT 3 SP 1;0;M;;;;;;;\n"
+    lines = "A;;VALNET1;20150909 11:33;;\n"
+    lines += "B;204;ARCHIVE;T1;;3;9;WATTLE RD;DUBBO;2830;19/10/1990;82000;LOT 3 SP 1;0;M;;;;;;;\n"
     import_files(tmp_path, {"old.DAT": lines})
     assert list(Sale.objects.values_list("address", "dwelling", "contract_date", "price")) == [
         ("3/9 WATTLE RD", "unit", date(1990, 10, 19), 82_000)
@@ -141,7 +157,10 @@ def test_the_nsw_layout_before_2001_is_read(tmp_path):
 
 @pytest.mark.parametrize(
     ("period", "expected"),
-    [("July to September 2025", (400_000, "2024", 1, True)), ("October to December 2025", (1_234_000, "2025-Q4", None, False))],
+    [
+        ("July to September 2025", (400_000, "2024", 1, True)),
+        ("October to December 2025", (1_234_000, "2025-Q4", None, False)),
+    ],
 )
 def test_a_postcodes_figure_replaces_a_suburbs_that_is_a_year_older(tmp_path, call, period, expected):
     rows = [[2830, "Non Strata", "1,234", "s", "-.82%"], [2830, "Strata", "-", "-", "-"]]
@@ -154,12 +173,24 @@ def test_a_postcodes_figure_replaces_a_suburbs_that_is_a_year_older(tmp_path, ca
 
 def test_the_publishers_nsw_rent_comes_before_our_median_of_the_same_bonds(tmp_path, call):
     header = ["Lodgement Date", "Postcode", "Dwelling Type", "Bedrooms", "Weekly Rent"]
-    bonds = [[date(2026, month, 5), 2830, kind, "3", rent] for month in (1, 2, 3) for kind, rent in ("HU", ("H", "500"), ("F", "400"))]
-    columns = ["Postcode", "Dwelling Types", "Number of Bedrooms", "Median Weekly Rent for New Bonds\n$", "New Bonds Lodged\nNo."]
+    bonds = [
+        [date(2026, month, 5), 2830, kind, "3", rent]
+        for month in (1, 2, 3)
+        for kind, rent in ("HU", ("H", "500"), ("F", "400"))
+    ]
+    columns = [
+        "Postcode",
+        "Dwelling Types",
+        "Number of Bedrooms",
+        "Median Weekly Rent for New Bonds\n$",
+        "New Bonds Lodged\nNo.",
+    ]
     table = [["Reporting period: January to March 2026"], columns, [2830, "House", "Total", "555", "1,040"]]
     files = {
         "bonds": workbook({"Any": [["NSW Fair Trading"], [], header, *bonds]}),
-        "held": workbook({"a": [["NSW Fair Trading Bonds Held as at December 2023"], ["Postcode", "Bonds Held"], [2830, 7]]}),
+        "held": workbook(
+            {"a": [["NSW Fair Trading Bonds Held as at December 2023"], ["Postcode", "Bonds Held"], [2830, 7]]}
+        ),
         "table": workbook({"Postcode": table}),
         "places": made.postcodes(("2830", "Dubbo", "NSW", -32.25, 148.6)),
     }
@@ -184,7 +215,17 @@ def test_wa_bonds_give_the_latest_whole_quarter_and_overlapping_files_count_once
 def test_queensland_rents_keep_namesakes_apart(tmp_path, call):
     def sheet(*values):
         rows = [["", "", name, kind, *cells] for (name, kind), cells in zip(areas, values, strict=True)]
-        return [[], [], [], [], [], ["", "", "", "", "Jun", "Sep"], ["", "", "Suburb", "Dwelling", 2026, 2026], [], *rows]
+        return [
+            [],
+            [],
+            [],
+            [],
+            [],
+            ["", "", "", "", "Jun", "Sep"],
+            ["", "", "Suburb", "Dwelling", 2026, 2026],
+            [],
+            *rows,
+        ]
 
     areas = [("West End (4101)", "House 3"), ("West End (4810)", "House 3"), ("Logan Central", "Flat 2")]
     book = {
@@ -194,7 +235,9 @@ def test_queensland_rents_keep_namesakes_apart(tmp_path, call):
     }
     places = made.postcodes(("4101", "West End", "QLD", -27.48, 153.01), ("4810", "West End", "QLD", -19.26, 146.79))
     import_files(tmp_path, {"rta": workbook(book), "AU.txt": places})
-    rents = [call("get_suburb_stats", suburb="West End", postcode=code)["house"]["median_rent"] for code in ("4101", "4810")]
+    rents = [
+        call("get_suburb_stats", suburb="West End", postcode=code)["house"]["median_rent"] for code in ("4101", "4810")
+    ]
     assert list(map(brief, rents)) == [(850, "2026-Q3", 25, False), (520, "2026-Q3", 7, True)]
     assert brief(call("get_suburb_stats", suburb="Logan Central")["unit"]["median_rent"]) == (400, "2026-Q2", 60, False)
 
@@ -220,7 +263,13 @@ def test_census_tables_join_in_any_order_and_their_rent_is_never_the_market_rent
     names = [["ASGS_Structure", "Census_Code_2021", "Census_Name_2021"], ["SAL", "SAL30001", "Logan Central (Qld)"]]
     seifa = [
         ["Socio-Economic Indexes for Australia (SEIFA), 2021"],
-        ["", "", "Index of Relative Socio-economic Disadvantage", "", "Index of Relative Socio-economic Advantage and Disadvantage"],
+        [
+            "",
+            "",
+            "Index of Relative Socio-economic Disadvantage",
+            "",
+            "Index of Relative Socio-economic Advantage and Disadvantage",
+        ],
         ["2021 Suburbs and Localities (SAL) Code", "Name", "Score", "Decile", "Score"],
         [30001, "Logan Central", 700.2, 1, 760.6],
     ]
@@ -240,11 +289,23 @@ def test_a_state_that_publishes_nothing_gets_the_regional_figure_as_regional(tmp
 
     titles = ["", "Median Price of Established House Transfers (Unstratified) ;  Brisbane ;"]
     titles.append("Number of Established House Transfers ;  Brisbane ;")
-    import_files(tmp_path, {"abs": workbook({"Data1": [titles, ["Series ID", "A", "B"], [date(2026, 3, 1), 1001.5, 9000]]})})
-    assert brief(call("get_suburb_stats", suburb="Ipswich")["house"]["median_price"]) == (1_001_500, "2026-Q1", 9000, False)
+    import_files(
+        tmp_path, {"abs": workbook({"Data1": [titles, ["Series ID", "A", "B"], [date(2026, 3, 1), 1001.5, 9000]]})}
+    )
+    assert brief(call("get_suburb_stats", suburb="Ipswich")["house"]["median_price"]) == (
+        1_001_500,
+        "2026-Q1",
+        9000,
+        False,
+    )
     header = "DATAFLOW,MEASURE,REGION,TIME_PERIOD,OBS_VALUE,UNIT_MULT\n"
     import_files(tmp_path, {"api": header + "ABS:RES_DWELL(1.0.0),4,3GBRI,2026-Q2,777,3\n"})
-    assert brief(call("get_suburb_stats", suburb="Ipswich")["unit"]["median_price"]) == (777_000, "2026-Q2", None, False)
+    assert brief(call("get_suburb_stats", suburb="Ipswich")["unit"]["median_price"]) == (
+        777_000,
+        "2026-Q2",
+        None,
+        False,
+    )
 
 
 def test_newer_rates_replace_the_built_in_ones(tmp_path, call):
@@ -269,7 +330,10 @@ def test_newer_rates_replace_the_built_in_ones(tmp_path, call):
 
 
 def test_the_real_adelaide_files_give_the_known_best_yields(tmp_path, call):
-    names = ("sa-metro-house-sales/metro-median-house-sales-2026-q1.xlsx", "sa-private-rent/private-rental-report-2026-03.xlsx")
+    names = (
+        "sa-metro-house-sales/metro-median-house-sales-2026-q1.xlsx",
+        "sa-private-rent/private-rental-report-2026-03.xlsx",
+    )
     import_files(tmp_path, {str(at): shared(f"data/{name}").read_bytes() for at, name in enumerate(names)})
     results = call("rank_suburbs", near="Adelaide", max_price=800_000, limit=3)["results"]
     assert [(row["suburb"], row["gross_yield"]) for row in results] == [

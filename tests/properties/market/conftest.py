@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def staff(user):
+    user.is_staff = True
+    user.save()
