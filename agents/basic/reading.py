@@ -60,7 +60,7 @@ def plain(value: Decimal) -> float:
 def as_said(quantity: Quantity) -> str:
     value = quantity.value
     if quantity.kind == "date":
-        return ("taken as " if quantity.rough else "") + in_words(date.fromisoformat(quantity.text))
+        return in_words(date.fromisoformat(quantity.text)) + (" (day assumed)" if quantity.rough else "")
     if quantity.kind == "money":
         return money(value, cents=value % 1 != 0) + (f" a {quantity.per}" if quantity.per else "")
     units = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
@@ -83,7 +83,9 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
     _take_places(reading, places)
     if len(found := deals(numbers, places)) > 1:
         reading.facts["deals"] = found
-    if (job == "portfolio" or reading.facts.keys() & {"owing", "loan"}) and (owned := holdings(lower, numbers, places)):
+    if reading.facts.keys() & {"owing", "loan", "value" if job == "portfolio" else "loan"} and (
+        owned := holdings(lower, numbers, places)
+    ):
         reading.facts["holdings"] = owned
     if not any(number.quantity.kind in ("money", "percent") for number in numbers) and (term := term_asked(lower)):
         reading.facts["term"] = term

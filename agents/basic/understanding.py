@@ -31,6 +31,7 @@ _CONTINUING = {
     *("find_and_stress", "nearby", "sales", "search", "checklist"),
 }
 _WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "reject_place", "rank", "search", "map"}
+_OF_A_PLACE = {"place", "state", "property_type", "price", "distance"}
 _AGREEING = r"^\W*(?:yes|yep|yeah|yup|correct|right|that one|that's it)\W*$"
 _FOLLOWING = (
     r"^\W*(?:and|but|so|ok|okay|now|actually|sorry|no)|what (?:about|if)|how about|instead|same|make (?:it|that)|try"
@@ -139,6 +140,10 @@ def _goes_on(reading: Reading, last: Ask, best: str, score: float) -> bool:
     following = reading.has(_FOLLOWING)
     if best == "discovery":
         return last.job in ("borrowing", "portfolio") or (following and score < 4) or set(reading.facts) == {"income"}
+    if last.job in ("suburb", "nearby", "sales", "checklist") and not _signs(reading) & _OF_A_PLACE:
+        return False
+    if best == "suburb" and last.asked == "rent":
+        return False
     if best == "suburb":
         return score < CLEAR or (following and not reading.has(r"medians?|like|good|prices|tell me"))
     # These facts point to a job of their own, but are also plain inputs of the one in hand.

@@ -87,7 +87,10 @@ def summary(result: Json) -> str:
     if "error" in result:
         if re.search(r"\bThe user\b", result["error"]):
             return "That was not approved, so nothing was changed."
-        return f"I could not do that: {literal(result['error'].rstrip('.'))}."
+        error = result["error"].rstrip(".")
+        return (
+            f"{literal(error)}." if error[:1].isupper() else f"I could not do that: {literal(error.replace('_', ' '))}."
+        )
     return str(result.get("summary") or result.get("answer") or "Done.")
 
 

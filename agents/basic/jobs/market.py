@@ -56,6 +56,7 @@ def suburb(ask: Ask, desk: Desk) -> str:
     result, found = _about_one_place(ask, desk, "get_suburb_stats")
     if not (found and {"price", "state"} <= ask.known.keys()):
         return wording.summary(result)
+    ask.job, ask.asked = "cash_flow", "rent"
     duty = desk.run("calculate_stamp_duty", fill("calculate_stamp_duty", ask).given)
     return wording.paragraphs(
         wording.summary(result),

@@ -7,6 +7,7 @@ from agents.basic import wording
 from agents.basic.desk import Desk, Json
 from agents.basic.inputs import fill
 from agents.basic.jobs import sums
+from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
 from agents.plan_templates import ScenariosJob
 from properties.formats import money
@@ -19,6 +20,7 @@ _TYPES = {
     "COMMERCIAL": r"commercial",
     "SMSF": r"smsf",
 }
+_NEXT_PURCHASE = {"price": "price", "state": "state", "weekly_rent": "rent"}
 _STATUSES = {"ACTIVE": r"activ", "ARCHIVED": r"archiv"}
 
 
@@ -105,20 +107,32 @@ def change_scenarios(ask: Ask, desk: Desk) -> str:
 
 
 def portfolio(ask: Ask, desk: Desk) -> str:
-    if "holdings" not in ask.known:
-        steps = desk.plan("review_portfolio", {}) or {"portfolio": desk.run("review_portfolio")}
-        return wording.summary(next(iter(steps.values())))
-    following = {"next_price": ask.known.get("price"), "next_weekly_rent": ask.known.get("rent")}
+    """The properties that she has just described, or else those that are saved."""
+    known, holdings = ask.known, ask.known.get("holdings")
     if "holdings" in ask.fresh:
-        for fact in ("price", "value", "rent", "owing", "loan", "land_value", "land_values", "debts"):
-            ask.known.pop(fact, None)
+        for fact in (
+            "price",
+            "value",
+            "rent",
+            "owing",
+            "loan",
+            "land_value",
+            "land_values",
+            "debts",
+            "state",
+            "places",
+        ):
+            known.pop(fact, None)
             ask.said.pop(fact, None)
-        ask.unread, following = [], {}
-    holdings = ask.known["holdings"]
-    sheet = sums.with_profile("calculate_portfolio", ask, desk, "annual_income", holdings=holdings, **following)
-    sheet.used += ["price", "rent"]
-    sheet.notes.append(f"I read these properties: {'; '.join(map(_holding, holdings))}.")
-    ask.follows = False
+        ask.unread = []
+    purchase = {f"next_{name}": known.get(fact) for name, fact in _NEXT_PURCHASE.items() if "price" in known}
+    if not holdings:
+        given = fill("review_portfolio", ask, **purchase).given
+        steps = None if given else desk.plan("review_portfolio", {})
+        return wording.summary(next(iter(steps.values())) if steps else desk.run("review_portfolio", given))
+    sheet = sums.with_profile("calculate_portfolio", ask, desk, *PROFILE_FACTS, holdings=holdings, **purchase)
+    sheet.used += _NEXT_PURCHASE.values() if purchase else ()
+    sheet.notes.append(f"Your properties: {'; '.join(map(_holding, holdings))}.")
     answer = sums.calculate(ask, desk, sheet)
     if "annual_income" not in sheet.given:
         ask.asked = "income"

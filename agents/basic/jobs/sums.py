@@ -12,6 +12,7 @@ from agents.basic.desk import Desk, Wanted
 from agents.basic.inputs import Sheet, fill
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
+from properties.formats import money
 
 USUAL_LOAN_YEARS = 30
 REFORM_DAY = "2027-07-01"
@@ -222,6 +223,8 @@ def compare(ask: Ask, desk: Desk) -> str:
     deals = ask.known["deals"]
     shared = None if all("state" in deal for deal in deals) else ask.known.get("state")
     sheet = deal_sheet("compare_properties", ask, desk, properties=deals, state=shared, property_type=None)
+    read = (f"{money(deal['purchase_price'])} renting for {money(deal['weekly_rent'])} a week" for deal in deals)
+    sheet.notes.append(f"The properties: {'; '.join(read)}.")
     ask.fresh, ask.unread = [fact for fact in ask.fresh if fact not in ("price", "rent")], []
     if not all("state" in deal for deal in deals):
         _needing(sheet, "state")
