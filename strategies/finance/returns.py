@@ -194,7 +194,7 @@ def _note_outlook(given: RoiInput, deal: Deal, outcome: Outcome, notes: Notes) -
 
 
 def _describe_sale(given: RoiInput, sale: SaleFigures) -> str:
-    text = f"It sells for {money(sale.price)}, with {money(sale.tax)} of capital gains tax."
+    text = f"The property sells for {money(sale.price)}, with {money(sale.tax)} of capital gains tax."
     methods = {each.method for each in sale.owners}
     if not methods & {"split", "indexed"}:
         return text + (" The discount applies to the whole gain." if "discount" in methods else "")
@@ -245,7 +245,7 @@ def calculate_roi(given: RoiInput, today: date) -> Roi:
         f"{'more' if kept >= fund else 'less'} than the same cash in an index fund earning "
         f"{rate_text(given.index_fund_percent)} after tax.\n\n"
         f"{f'Cash flow is positive from {positive}.' if positive else 'It still needs your cash in the last year.'} "
-        f"{describe_tax(deal, base.years[:2])} {_describe_sale(given, sale)}"
+        f"{describe_tax(deal, base.years[:2])}\n\n{_describe_sale(given, sale)}"
     )
     return Roi(
         summary=summary,
