@@ -144,11 +144,13 @@ def _price_limits(means: Means, notes: Notes) -> tuple[Decimal | None, Decimal |
             break
     for each in power.assumptions:
         if each.field != "cash_buffer":
-            notes.assume(None, each.label, each.value, each.unit)
+            notes.assumptions[each.label] = each.model_copy(update={"field": None})
     notes.assume(None, "Largest loan, in years of income", means.income_multiple)
     notes.warn("Each lender has its own test. Prices and rents here are assumptions, not market figures.")
     notes.rule("lending.serviceability", means.today)
-    return power.max_price_by_savings, power.max_price_by_income
+    # With housing costs unknown the figure is far too high, so it is given only where even that is the limit.
+    sound = "monthly_housing_cost" not in power.missing or (power.limited_by == "income" and means.knows_funds)
+    return power.max_price_by_savings, power.max_price_by_income if sound else None
 
 
 def _note_entries(notes: Notes) -> None:

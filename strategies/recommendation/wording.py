@@ -48,12 +48,8 @@ def can_fund(entry: Entry, first: Purchase, largest: Purchase | None) -> str:
 
 def weekly_cash_flow(means: Means, purchase: Purchase) -> Decimal:
     """Before tax. Cash that comes from equity is borrowed too, so its interest is counted."""
-    deal = DealInput(
-        purchase_price=purchase.price,
-        weekly_rent=purchase.weekly_rent,
-        state=means.facts.state,
-        deposit_percent=_deposit_percent(purchase),
-    )
+    given = {"purchase_price": purchase.price, "weekly_rent": purchase.weekly_rent, "state": means.facts.state}
+    deal = DealInput.model_validate(given | {"deposit_percent": _deposit_percent(purchase)})
     drawn = max(Decimal(0), purchase.cash_needed - (means.facts.savings or 0)) if means.facts.usable_equity else 0
     return rounded(calculate_cash_flow(deal, means.today).weekly_cash_flow - drawn * DEFAULTS["interest_rate"] / 5200)
 
@@ -61,6 +57,6 @@ def weekly_cash_flow(means: Means, purchase: Purchase) -> Decimal:
 def holding(purchase: Purchase, weekly: Decimal) -> str:
     effect = f"still cost you about {money(-weekly)}" if weekly < 0 else f"pay you about {money(weekly)}"
     return (
-        f"At {money(purchase.price)}, with an assumed rent of {money(purchase.weekly_rent)}, it would {effect} a week "
-        "before tax, after principal and interest."
+        f"At {money(purchase.price)}, with an assumed weekly rent of {money(purchase.weekly_rent)}, "
+        f"it would {effect} a week before tax, after principal and interest."
     )

@@ -12,6 +12,7 @@ from properties.errors import Problem
 from properties.labels import label, written
 from properties.schemas import Schema, flat_schema
 from properties.shapes import Amount, Input, Part, Percent, Result, Share
+from properties.text import literal
 from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.deal_inputs import Weeks
@@ -20,7 +21,7 @@ from strategies.lookup import by_id_or_name
 from strategies.scenarios.figures import Shift, shifts
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.saving import calculator_named, rework, store
-from strategies.words import as_text, listed
+from strategies.words import listed
 
 # An input that would otherwise overrule, or add to, the one being set.
 GIVES_WAY_TO = {"rate_change": "interest_rate", "deposit": "deposit_percent", "interest_only_years": "interest_only"}
@@ -146,9 +147,9 @@ def apply(client: Client, given: BulkChange, today: date) -> BulkResult:
         moved = shifts(calculator_named(scenario.calculator), edit.before, scenario.result)
         changed.append(Changed(scenario_id=str(scenario.id), name=scenario.name, inputs=edit.inputs, figures=moved))
     lines = [
-        f"- **{as_text(each.name)}**: "
+        f"- **{literal(each.name)}**: "
         + (
-            "; ".join(f"{as_text(shift.label)} from {shift.text}" for shift in each.figures[:2])
+            "; ".join(f"{literal(shift.label)} from {shift.text}" for shift in each.figures[:2])
             or "its figures are the same"
         )
         for each in changed

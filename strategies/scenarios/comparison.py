@@ -36,18 +36,20 @@ class Cell(NamedTuple):
 
 def _as_scenario(client: Client, item: ShortlistItem) -> Scenario:
     inputs = {"purchase_price": item.price, "weekly_rent": item.weekly_rent, "state": item.state or None}
-    new = saving.NewScenario(calculator="calculate_cash_flow", inputs=inputs, name=str(item)[:120])
+    new = saving.NewScenario(calculator="calculate_cash_flow", inputs=inputs, name=str(item)[:120], suburb=None)
     return saving.draft(client, new, timezone.localdate())
 
 
 def figure_rows(columns: list[Scenario]) -> list[tuple[str, list[Cell]]]:
-    """What every column has comes first."""
+    """What every column has comes first. Of what only one has, its first few figures are enough."""
     found = [
         figures(CALCULATORS[each.calculator], each.result, rows=each.calculator != "calculate_roi") for each in columns
     ]
     shared = Counter(name for each in found for name, figure in each.items() if figure.value)
     rows = []
     for name in sorted(shared, key=lambda name: not all(name in each for each in found)):
+        if sum(name in each for each in found) == 1 < len(found) and not any(name in list(each)[:4] for each in found):
+            continue
         values = [value for each in found if name in each and (value := each[name].value) is not None]
         best = BEST[name](values) if name in BEST and len(set(values)) > 1 else None
         cells = [

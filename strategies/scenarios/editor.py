@@ -73,10 +73,12 @@ def _worked(calculator: Calculator, values: Any, scenario: Scenario | None) -> d
                 "shifts": shifts(calculator, scenario.result, result) if scenario else [],
             }
     refused = [field for field in form if field.errors]
+    blank = [field for field in refused if not form.values or field.field.widget.attrs.get("aria-required")]
+    needed = [field for field in blank if not field.value()]
     return {
         "values": form.values,
-        "needed": [field for field in refused if not field.value()],
-        "wrong": [field for field in refused if field.value()],
+        "needed": needed,
+        "wrong": [field for field in refused if field not in needed],
         "problems": form.non_field_errors(),
     }
 

@@ -4,12 +4,12 @@ from datetime import date
 from typing import Any
 
 from properties.shapes import Money, Part, Percent, Result
+from properties.text import literal
 from strategies.calculators import CALCULATORS
 from strategies.clients.models import Client
 from strategies.scenarios.drift import Drift, drifts
 from strategies.scenarios.figures import headlines
 from strategies.scenarios.models import Scenario
-from strategies.words import as_text
 
 MOST_LISTED = 30
 
@@ -59,14 +59,14 @@ def saved(scenario: Scenario, today: date) -> SavedScenario:
 
 
 def reported(scenario: Scenario, today: date) -> Scenarios:
-    summary = f"Saved **{as_text(scenario.name)}** to your [scenarios](/scenarios)."
+    summary = f"Saved **{literal(scenario.name)}** to your [scenarios](/scenarios)."
     return Scenarios(summary=summary, scenarios=[saved(scenario, today)])
 
 
 def _line(scenario: SavedScenario) -> str:
-    figures = "; ".join(f"{as_text(each.label)} {each.text}" for each in scenario.figures[:2])
+    figures = "; ".join(f"{literal(each.label)} {each.text}" for each in scenario.figures[:2])
     stale = " Newer rules or data would change it." if scenario.would_change else ""
-    return f"- **{as_text(scenario.name)}.** {figures or scenario.title}.{stale}"
+    return f"- **{literal(scenario.name)}.** {figures or scenario.title}.{stale}"
 
 
 def list_all(client: Client, today: date) -> Scenarios:

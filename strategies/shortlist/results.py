@@ -5,10 +5,10 @@ from typing import Any
 
 from properties.listings.models import gross_yield
 from properties.shapes import Money, Part, Percent, Result
+from properties.text import literal
 from strategies.clients.models import Client
 from strategies.shortlist.editing import key_dates
 from strategies.shortlist.models import ShortlistItem
-from strategies.words import as_text
 
 
 class KeyDate(Part):
@@ -60,12 +60,12 @@ def _row(item: ShortlistItem) -> Item:
 
 
 def reported(item: ShortlistItem, what: str) -> Shortlist:
-    return Shortlist(summary=f"**{as_text(str(item))}** {what} your [shortlist](/shortlist).", items=[_row(item)])
+    return Shortlist(summary=f"**{literal(str(item))}** {what} your [shortlist](/shortlist).", items=[_row(item)])
 
 
 def list_all(client: Client) -> Shortlist:
     items = list(client.shortlist.all())
-    lines = "\n".join(f"- {as_text(str(item))}: {item.get_stage_display().lower()}" for item in items[:20])
+    lines = "\n".join(f"- {literal(str(item))}: {item.get_stage_display().lower()}" for item in items[:20])
     more = f"\n\nThe page has {len(items) - 20} more." if len(items) > 20 else ""
     summary = f"On your [shortlist](/shortlist):\n\n{lines}{more}" if items else "Your shortlist is empty."
     return Shortlist(summary=summary, items=[_row(item) for item in items])

@@ -34,7 +34,7 @@ def _page(request: HttpRequest, client: Client, refused: dict[UUID | None, Schem
         for each in strategies
     ]
     new_form = refused.get(None) or SchemaForm(NewStrategy, initial=request.GET)
-    advice = recommend(RecommendInput(), profile_of(client), timezone.localdate())
+    advice = recommend(RecommendInput.model_validate({}), profile_of(client), timezone.localdate())
     context = {"client": client, "rows": rows, "new_form": new_form, "advice": advice.model_dump(mode="json")}
     return render(request, "strategies/strategies.html", context, status=400 if refused else 200)
 

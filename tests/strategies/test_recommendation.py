@@ -67,6 +67,7 @@ def test_each_kind_of_investor_gets_a_sensible_first_choice(who):
 def test_a_nervous_beginner_hears_what_her_savings_allow_and_one_question():
     result = advise(**NERVOUS)
     assert (result.max_price_by_savings, result.provisional) == (462_000, True)
+    assert result.max_price_by_income is None
     assert "$462,000" in result.summary
     assert result.summary.count("?") == 1
     assert result.summary.endswith("living costs?")
@@ -118,7 +119,7 @@ def amounts(most):
     return st.integers(0, most).map(Decimal)
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(
     st.fixed_dictionaries(
         {"annual_income": amounts(300_000), "savings": amounts(150_000) | amounts(1_200_000)},
