@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# The tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run install test lint bench lock
 
@@ -19,6 +21,8 @@ install: .venv/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable '.[dev,embeddings]'
+	@# Tests reach only loopback, so the model that the memory tests use is fetched now. Without it they skip.
+	-$(BIN)/python -c 'from agents.llm.embeddings import local_model; local_model()'
 	@touch $@
 
 tests/clients/node_modules: tests/clients/package-lock.json

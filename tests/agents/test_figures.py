@@ -1,0 +1,81 @@
+import random
+from decimal import Decimal
+
+import pytest
+
+from agents.figures.sources import figures_of
+from agents.figures.tracing import Source, match
+from agents.tools.registry import all_tools
+from properties.figures import figures_in
+from tests.support.model_server import calls, say
+from tests.support.planted_figures import measure
+
+DUTY = ("calculate_stamp_duty", {"state": "QLD", "price": 650000, "contract_date": "2026-12-25"})
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("Duty is $22,275, or **$22.3k**.", [("money", 22275), ("money", 22300)]),
+        ("It costs −$244.23 a week (4.80%).", [("money", 244.23), ("percent", 4.8)]),
+        ("From $610-640k, at 5 to 6 per cent.", [("money", 610e3), ("money", 640e3), ("percent", 5), ("percent", 6)]),
+        ("A$1.35 million, AUD 900 or 650 dollars", [("money", 1.35e6), ("money", 900), ("money", 650)]),
+        ("1. In 2026-27, from 1 July 2027, postcode 4305: 3 beds, 400m away, 650 m², 30 years.", []),
+        ("See [the page](https://example.org/a%20b?x=$5) for $600 - 2 weeks vacant.", [("money", 600)]),
+    ],
+)
+def test_amounts_and_rates_are_figures_and_other_numbers_are_not(text, figures):
+    assert [(each.kind, float(each.value)) for each in figures_in(text)] == figures
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("$22,275", "exact"),
+        ("$22.3k", "exact"),
+        ("about $22,300", "exact"),
+        ("$22k", "approximate"),
+        ("$22,000", "unverified"),
+        ("$22,276", "unverified"),
+        ("$22.4k", "unverified"),
+        ("22,275%", "unverified"),
+    ],
+)
+def test_a_figure_is_matched_to_the_precision_shown(text, status):
+    assert match(text, figures_in(text), [Source("money", Decimal(22275), "step")])[0]["status"] == status
+
+
+def test_each_figure_links_to_its_step_or_to_the_user(model, talk):
+    model.script(calls(DUTY), say("On $650,000 duty is $22.3k, and fees are $31,000."), say("Still $22,275."))
+    run = talk.ask("Duty on 650k in Queensland?")
+    price, duty, _ = run.figures
+    assert price["said"] and (duty["step"], duty["field"]) == (str(run.steps.get(kind="tool").id), "duty")
+    assert run.unverified == ["$31,000"]
+    assert talk.ask("Again?").figures[0]["step"] == duty["step"]
+
+
+def test_a_figure_is_not_verified_by_a_sub_agent_or_an_echo(model, talk):
+    model.script(
+        calls(("delegate_to_analyst", {"task": "Check $41,234"}), DUTY, ("capture_discovery_input", {"savings": 87654})),
+        say("I make it $41,234."),
+        calls(("recommend_strategy", {}), ("write_context", {"key": "k", "value": "$55,555"}), ("read_context", {"key": "k"})),
+        say("$41,234, $650,000, $87,654 and $55,555, but $22,275."),
+    )
+    assert talk.ask("Tell me things").unverified == ["$41,234", "$650,000", "$87,654", "$55,555"]
+
+
+def test_her_profile_vouches_for_what_she_said_in_another_conversation(model, talk, call):
+    call("capture_discovery_input", savings=110500)
+    model.script(say("You have $110,500."))
+    assert talk.ask("What do I have?").unverified == []
+
+
+def test_only_what_the_model_saw_is_a_source(caller):
+    tool, given = all_tools()["calculate_loan"], {"amount": 500000, "interest_rate": 6, "years": 30}
+    assert figures_of(tool, given, {"monthly_repayment": 2997.75, "summary": ""}) == [["money", 2997.75, "monthly_repayment"]]
+
+
+def test_planted_wrong_figures_are_caught_and_right_ones_are_left(caller):
+    rates = measure(caller, random.Random(1), answers=200)
+    assert rates["precise caught"].count >= 200 and rates["precise caught"].share >= 0.99
+    assert rates["right but marked"].count >= 600 and rates["right but marked"].share < 0.02
