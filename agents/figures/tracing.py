@@ -1,19 +1,22 @@
 """Matching each figure in an answer to what the user said or a tool found."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from agents.basic.quantities import quantities
 from agents.figures.sources import exact, given_numbers, is_echo
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
-from properties.figures import BARE, Written, figures_in, numbers_in
+from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from properties.schemas import flat_schema
 from strategies.profiles.briefing import known_facts
 from strategies.profiles.facts import Facts
 
 RECENT_STEPS = 40  # the more figures there are to match, the likelier a wrong one matches by chance
 RECENT_PROMPTS = 250
+IN_WORDS = re.compile(r"\b(hundred|thousand|grand|mil|million|per ?cent)\b", re.I)  # as in "half a million"
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,10 @@ def _said(run: Run) -> list[Source]:
         conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number)
     )
     prompts = set(runs.values_list("prompt", flat=True))
-    return list({Source(number.kind, number.value) for prompt in prompts for number in numbers_in(prompt)})
+    said = {Source(number.kind, number.value) for prompt in prompts for number in numbers_in(prompt)}
+    for prompt in filter(IN_WORDS.search, prompts):
+        said |= {Source(each.kind, each.value) for each in quantities(prompt.lower()) if each.kind in (MONEY, PERCENT)}
+    return list(said)
 
 
 def _profile(run: Run, stored: list[Written]) -> list[Source]:
