@@ -190,6 +190,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "properties.api.protocol.error_response",
     "COERCE_DECIMAL_TO_STRING": False,
 }
+# The AI SDK sends the whole conversation, tool results included, with each message.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024**2
 SPECTACULAR_SETTINGS = {
     "TITLE": "Propure",
     "DESCRIPTION": "Money is in Australian dollars, rates are per cent, and an unknown value is null.",

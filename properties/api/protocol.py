@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
-from django.core.exceptions import ObjectDoesNotExist
+from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
 from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -19,25 +20,13 @@ from properties.errors import PassingFault, Problem
 from properties.rate_limits import TooFast, count_request
 from properties.text import clean_json
 
-# The AI SDK sends the whole conversation, tool results included, with each message.
-LARGEST_BODY = 10 * 1024 * 1024
-NOT_FOUND = "Not found."
-
-
-class TooLarge(exceptions.APIException):
-    status_code = 413
-    default_detail = f"The request is over {LARGEST_BODY // 1024**2} MB."
-
 
 class ObjectParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        body = stream.read(LARGEST_BODY + 1)
-        if len(body) > LARGEST_BODY:
-            raise TooLarge
         try:
-            given = clean_json(json.loads(body))
+            given = clean_json(json.load(stream))
         except RecursionError as error:
             raise exceptions.ParseError("The body is nested too deeply.") from error
         except ValueError as error:
@@ -86,8 +75,10 @@ def error_response(error: Exception, context: Mapping[str, Any]) -> Response | N
             return Response({"error": str(error)}, 502)
         case Problem():
             return Response({"error": str(error)}, getattr(error, "status", 400))
+        case RequestDataTooBig():
+            return Response({"error": f"The body is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024**2} MB."}, 413)
         case Http404() | ObjectDoesNotExist():
-            return Response({"error": NOT_FOUND}, 404)
+            return Response({"error": "Not found."}, 404)
         case exceptions.NotAuthenticated():
             message = "Send `Authorization: Bearer TOKEN`. Make a token on the Account page or with `propure token`."
             return Response({"error": message}, 401, headers={"WWW-Authenticate": "Bearer"})
