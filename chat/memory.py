@@ -2,6 +2,7 @@
 
 import logging
 import operator
+import re
 import time
 from array import array
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 MOST_MESSAGES = 5_000  # the newest are searched by meaning; any age is found by words
 NEW_PER_SEARCH, BATCH = 400, 100
 EMBEDDED_CHARS = 1_200
+MARKUP = re.compile(r"\[([^]\n]{0,300})\]\([^)\s]{0,2000}\)|[*`|#]+")  # a link keeps its words
 LEAST_LIKENESS = 0.2
 WORDS_WEIGHT = 0.25  # so that an exact name beats a vague likeness
 
@@ -49,7 +51,7 @@ def search_conversations(client: Client, query: str, limit: int = 10, leave_out:
     found = Message.objects.select_related("session").in_bulk(best)
     hits: dict[UUID, Hit] = {}
     for message in (found[key] for key in best if key in found):
-        hits.setdefault(message.session_id, Hit(message.session, excerpt(message.text, wanted), message.role, bool(likeness)))
+        hits.setdefault(message.session_id, Hit(message.session, excerpt(MARKUP.sub(r"\1", message.text), wanted), message.role, bool(likeness)))
     return list(hits.values())[:limit]
 
 

@@ -1,6 +1,8 @@
 """What every tool's input and result is made of. One pair of models serves chat, forms, the command and the API."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any
@@ -61,6 +63,13 @@ def _typed_number(text: str) -> Decimal | str:
     return Decimal(re.sub("[, ]", "", whole) + fraction) * (-scale if sign else scale)
 
 
+def _from_text(text: str, wanted: str | None) -> Any:
+    if wanted in ("object", "array"):  # some models send nested JSON as text
+        with suppress(ValueError, RecursionError):
+            return clean_json(json.loads(text))
+    return _typed_number(text) if wanted == "number" else text
+
+
 class Input(BaseModel):
     """A null counts as left out, so `model_fields_set` names what the caller really gave."""
 
@@ -73,9 +82,7 @@ class Input(BaseModel):
             return given
         fields = flat_schema(cls).get("properties", {})
         return {
-            name: _typed_number(value)
-            if isinstance(value, str) and fields.get(name, {}).get("type") == "number"
-            else value
+            name: _from_text(value, fields.get(name, {}).get("type")) if isinstance(value, str) else value
             for name, value in clean_json(given).items()
             if value is not None
         }

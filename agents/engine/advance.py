@@ -79,8 +79,9 @@ def _start(tree: Tree, step: Step, siblings: dict[str, Step]) -> None:
         try:
             tree.update(step, resolved=references.fill(step.input, siblings))
         except Problem as problem:
-            tree.settle(step, Status.FAILED, str(problem))
+            tree.settle(step, Status.SKIPPED, str(problem))
             return
+        tree.update(step, title=references.fill_title(step.title, siblings))
     if step.kind == Kind.PLAN and tree.run.review_plans and not (step.approved or tree.run.approve_all):
         tree.update(step, status=Status.HELD, question=f"Start this plan of {len(tree.children(step))} steps?")
     elif step.kind in CONTAINERS:

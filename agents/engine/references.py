@@ -27,6 +27,14 @@ def fill(given: Any, steps: dict[str, Step]) -> Any:
     return REFERENCE.sub(lambda found: _as_text(_look_up(found, steps)), given)
 
 
+def fill_title(title: str, steps: dict[str, Step]) -> str:
+    """A title may name a result too, once there is one."""
+    try:
+        return REFERENCE.sub(lambda found: _as_text(_look_up(found, steps)), title)[:200]
+    except (KeyError, Problem):
+        return title
+
+
 def _is_lost(item: Any, steps: dict[str, Step]) -> bool:
     """A list drops an item whose optional reference has nothing behind it."""
     found = REFERENCE.finditer(json.dumps(item, ensure_ascii=False))

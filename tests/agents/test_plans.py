@@ -30,7 +30,7 @@ def test_a_step_uses_an_earlier_result_and_a_failure_stops_only_what_needs_it(mo
     run = talk.ask("Go")
 
     expected = {"a": "done", "b": "done", "bad": "failed", "lost": "skipped", "lost_too": "skipped", "hardy": "done"}
-    assert statuses(run) == expected | {"empty": "failed"}
+    assert statuses(run) == expected | {"empty": "skipped"}
     told = {each["id"]: each for each in model.asked[1].results[0]["steps"]}
     assert told["b"]["result"]["name"] == "after-a"
     assert told["bad"]["error"] == "It failed." and "bad" in told["lost"]["error"]

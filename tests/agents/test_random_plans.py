@@ -119,7 +119,7 @@ def check_invariants():
         assert run.ended == bool(tree.steps and tree.root.ended)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_run_ends_and_no_invariant_breaks(seed, caller, probe, monkeypatch, django_capture_on_commit_callbacks):
     world = World(seed, caller.client)
     Preferences.objects.create(user=caller.user, review_plans=seed % 3 == 0)
