@@ -1,0 +1,37 @@
+"""An input that each tool accepts, made from its schema, so that a new tool is tried too."""
+
+from properties.schemas import flat_schema
+from tests.support.belongings import CLUE
+
+LOAN = {"amount": 500_000, "interest_rate": 6, "years": 30}
+# Only for what a schema cannot say.
+GIVEN = {
+    "calculate_cgt": {"sale_date": "2027-03-01"},
+    "calculate_income_tax": {"taxable_income": 90_000},
+    "create_report": {"sections": [{"calculator": "calculate_loan", "input": LOAN}]},
+    "save_scenario": {"calculator": "calculate_loan", "inputs": LOAN},
+    "save_listing": {"suburb": "Adelaide", "state": "SA"},
+    "save_to_shortlist": {"suburb": "Adelaide", "state": "SA"},
+    "get_checklist": {"state": "SA"},
+    "get_suburb_stats": {"suburb": "Adelaide", "state": "SA"},
+}
+
+
+def input_for(tool):
+    return _example(flat_schema(tool.input_model), "") | GIVEN.get(tool.name, {})
+
+
+def _example(schema, name):
+    if "enum" in schema:
+        return schema["enum"][0]
+    match schema.get("type"):
+        case "object":
+            return {key: _example(schema["properties"][key], key) for key in schema.get("required", ())}
+        case "array":
+            return [_example(schema["items"], name)] * schema.get("minItems", 1)
+        case "number" | "integer":
+            usual = (500 if "weekly" in name else 500_000) if schema.get("x-unit") == "money" else 5
+            return max(min(usual, schema.get("maximum", usual)), schema.get("minimum", usual))
+        case "boolean":
+            return False
+    return "2025-10-01" if schema.get("format") == "date" else CLUE
