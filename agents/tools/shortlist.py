@@ -11,6 +11,10 @@ from strategies.shortlist.results import Shortlist
 AGENTS = ("strategist", "researcher")
 
 
+def _sentence(text: str) -> str:
+    return text if text.endswith((".”", "?”", "!”")) else f"{text}."
+
+
 def _approve_saving(arguments: NewItem, caller: Caller) -> str | None:
     if not caller.in_plan:
         return None
@@ -20,7 +24,7 @@ def _approve_saving(arguments: NewItem, caller: Caller) -> str | None:
         f", renting for {money(item.weekly_rent)} a week" if item.weekly_rent else "",
         f", with the note “{arguments.note}”" if arguments.note else "",
     ]
-    return f"Save {item} to your shortlist{''.join(details)}."
+    return _sentence(f"Save {item} to your shortlist{''.join(details)}")
 
 
 @tool("Save to the shortlist", agents=AGENTS, card="shortlist", writes=True, approval=_approve_saving)
@@ -39,7 +43,7 @@ def list_shortlist(arguments: Input, caller: Caller) -> Shortlist:
 def _approve_updating(arguments: ItemUpdate, caller: Caller) -> str:
     item = editing.find_item(caller.client, arguments.item)
     changes = editing.describe_changes(item, arguments) or ["nothing differs from what is saved"]
-    return f"Change {item} on your shortlist: {'; '.join(changes)}."
+    return _sentence(f"Change {item} on your shortlist: {'; '.join(changes)}")
 
 
 @tool("Change the shortlist", agents=("strategist",), card="shortlist", writes=True, approval=_approve_updating)

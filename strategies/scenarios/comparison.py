@@ -94,6 +94,8 @@ def compare_page(request: HttpRequest) -> HttpResponse:
     scenarios = client.scenarios.filter(calculator__in=CALCULATORS)
     items = client.shortlist.filter(price__gte=1, weekly_rent__isnull=False).exclude(stage=Stage.REJECTED)
     asked = {kind: list(dict.fromkeys(request.GET.getlist(kind))) for kind in ("scenario", "item")}
+    if not request.GET and not request.headers.get("HX-Request"):
+        asked["scenario"] = [str(each.id) for each in scenarios[:2]]
     columns = [own_or_404(scenarios, each) for each in asked["scenario"][:MOST_COLUMNS]]
     links = [query_string({"scenario": str(each.id)}) for each in columns]
     for wanted in asked["item"][: MOST_COLUMNS - len(columns)]:

@@ -102,6 +102,23 @@ def test_a_retiree_is_not_geared_to_the_hilt_on_rent_that_she_has_yet_to_earn():
     assert best.weekly_cash_flow > 0
 
 
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"annual_income": 0, "savings": 0},
+        {"annual_income": 10**10, "savings": 10**10, "weekly_rent": 10**10},
+        {"partner_income": 90000, "usable_equity": 10**10},
+        {"savings": 300000.55, "horizon_years": 0},
+        {"usable_equity": 200000, "debts": 10**10},
+        {"annual_income": 0, "savings": 400000, "adults": 6, "children": 20, "weekly_rent": 0},
+    ],
+)
+def test_extreme_answers_still_account_for_every_strategy(facts):
+    result = advise(**facts)
+    assert len(result.ranking + result.ruled_out) == 6
+    assert all(each.reason != "None" for each in result.ruled_out)
+
+
 def test_with_nothing_known_nothing_is_claimed():
     result = advise()
     assert (result.max_price_by_savings, result.max_price_by_income) == (None, None)
