@@ -29,7 +29,9 @@ Outcome = Literal["pass", "fail", "unknown"]
 class SmsfInput(Input):
     use: Use = "residential"
     borrowing: bool | None = Field(None, title="The fund would borrow")
-    related_party: bool | None = Field(None, title="A member, relative or their business would use or rent it")
+    related_party: bool | None = Field(
+        None, title="A related party would use it", description="A member, a relative or their business."
+    )
     state: State | None = None
     purchase_price: Dollars | None = None
     weekly_rent: Amount | None = None

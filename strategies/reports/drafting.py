@@ -107,9 +107,9 @@ def reword(report: Report, wording: Wording) -> None:
 
 
 @transaction.atomic
-def recalculate(report: Report) -> Report:
+def recalculate(report: Report) -> None:
     report = _locked(report)
-    return _store(report, calculated(inputs_of(report)))
+    _store(report, calculated(inputs_of(report)))
 
 
 def copy_to_draft(report: Report) -> Report:

@@ -113,8 +113,8 @@ def _spread(rows: Rows, columns: dict[str, Schema], compared: Rows) -> tuple[Row
 
 
 def _upright(table: Table) -> Table:
-    """A few things with many figures each read better in columns."""
-    if len(table.rows) > 5 or len(table.headings) <= 9:
+    """A few named things with many figures each read better in columns."""
+    if len(table.rows) > 5 or len(table.headings) <= 9 or table.headings[0] != "Name":
         return table
     first, *rest = zip(*table.rows, strict=True)
     rows = [[Cell(value=heading), *cells] for heading, cells in zip(table.headings[1:], rest, strict=True)]

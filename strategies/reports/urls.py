@@ -11,7 +11,6 @@ urlpatterns = [
     path("reports/<uuid:id>", views.report),
     path("reports/<uuid:id>/pdf", views.pdf),
     path("reports/<uuid:id>/workbook", views.workbook),
-    path("reports/<uuid:id>/recalculate", views.recalculate),
     path("reports/<uuid:id>/copy", views.copy),
     path("reports/<uuid:id>/delete", views.delete),
 ]

@@ -73,7 +73,9 @@ def report(request: HttpRequest, id: UUID) -> HttpResponse:
     if form.is_valid():
         try:
             drafting.reword(found, form.input)
-            if "issue" in request.POST:
+            if "recalculate" in request.POST:
+                drafting.recalculate(found)
+            elif "issue" in request.POST:
                 drafting.issue(_own(request, id))
             messages.success(request, "Issued. These files will not change." if found.issued else "Draft saved.")
             return redirect(found)
@@ -104,11 +106,6 @@ def _act(request: HttpRequest, id: UUID, action: Callable[[Report], Report | Non
         return redirect(found)
     messages.success(request, done)
     return redirect(shown or "/reports")
-
-
-@require_POST
-def recalculate(request: HttpRequest, id: UUID) -> HttpResponse:
-    return _act(request, id, drafting.recalculate, "Recalculated on today's rules.")
 
 
 @require_POST

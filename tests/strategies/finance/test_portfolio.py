@@ -1,0 +1,93 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from pydantic import ValidationError
+
+from properties.errors import Problem
+from properties.templatetags.cards import card
+from strategies.finance.portfolio import calculate_portfolio
+from strategies.finance.portfolio_inputs import PortfolioInput
+
+HOME = {"name": "Home", "use": "home", "value": 1_100_000, "owing": 600_000}
+FIRST = {"state": "VIC", "value": 700_000, "owing": 480_000, "land_value": 400_000}
+SECOND = {"state": "VIC", "value": 620_000, "owing": 400_000, "land_value": 330_000}
+LET = {"weekly_rent": 600, "annual_expenses": 6500, "interest_rate": 6.5, "interest_only": True}
+COUPLE = [{"name": "Ann"}, {"name": "Bo"}]
+
+
+def portfolio(*holdings, **more):
+    return calculate_portfolio(PortfolioInput.model_validate({"holdings": holdings} | more), date(2026, 12, 25))
+
+
+def land(state, value, **more):
+    return {"state": state, "value": 2_000_000, "land_value": value} | more
+
+
+def test_equity_alone_is_never_a_yes():
+    found = portfolio(HOME, FIRST, SECOND, next_price=500_000)
+    assert (found.lvr, found.usable_equity, found.land_tax) == (Decimal("61.16"), 456_000, 3030)
+    assert (found.can_buy, found.max_price, found.net_cash_flow) == (None, None, None)
+    assert "What do you earn" in found.summary
+    assert found.missing[0] == "annual_income"
+
+
+@pytest.mark.parametrize(
+    ("holdings", "tax"),
+    [
+        ([land("VIC", 400_000), land("TAS", 125_000), land("NT", None)], 1650 + 50),
+        ([land("QLD", 1_000_000, owners=COUPLE)], 0),
+        ([land("QLD", 1_000_000, owners=COUPLE), land("QLD", 200_000, owners=[{"name": "ANN"}])], 1500),
+        ([land("NSW", 600_000, owners=COUPLE), land("NSW", 600_000, owners=COUPLE[::-1])], 2100),
+        ([land("NSW", 600_000, owners=[{"name": "Trust", "owner": "trust"}]), land("NSW", 600_000)], 9600),
+        ([land("ACT", 100_000), land("ACT", 100_000), land("ACT", 900_000, use="commercial")], 2 * (1778 + 540)),
+        ([land("WA", 400_000, perth_metro=True), land("WA", 420_000)], 1300 + 140),
+        ([land("VIC", 900_000, use="home")], 0),
+        ([land("VIC", 400_000), land("VIC", None)], None),
+    ],
+)
+def test_land_tax_is_added_up_by_state_and_owner(holdings, tax):
+    found = portfolio(*holdings)
+    assert found.land_tax == tax
+    assert sum(bill.land_tax for bill in found.land_tax_bills) == sum(row.land_tax or 0 for row in found.holdings)
+
+
+def test_a_second_assessment_that_is_not_worked_is_flagged():
+    found = portfolio(land("NSW", 900_000, owners=COUPLE), land("NSW", 900_000, owners=COUPLE[:1]))
+    assert any("further assessment" in warning for warning in found.warnings)
+
+
+def test_interest_follows_a_loans_purpose_and_lvr_follows_its_security():
+    loans = [
+        {"balance": 100_000, "secured_on": "home", "interest_rate": 6, "interest_only": True},
+        {"balance": 20_000, "private": True},
+    ]
+    home, rental = portfolio(HOME, FIRST | LET | {"other_loans": loans}).holdings
+    assert (home.secured_debt, rental.secured_debt) == (700_000, 500_000)
+    assert rental.cash_flow == 30_000 - 2310 - 6500 - 1650 - 31_200 - 6000
+
+
+def test_one_more_purchase_borrows_what_savings_do_not_cover_and_joins_the_land_tax_bill():
+    purchase = {"next_price": 600_000, "next_weekly_rent": 550, "next_land_value": 300_000, "savings": 50_000}
+    found = portfolio(HOME, FIRST | LET, SECOND | LET, annual_income=350_000, **purchase)
+    after = found.next_purchase
+    assert (after.duty, after.cash_needed, after.from_equity) == (31_070, 154_070, 104_070)
+    assert (after.debt_after, after.land_tax_after) == (1_480_000 + 480_000 + 104_070, 4920)
+    assert found.can_buy is True
+    assert "$2,064,070" in card("portfolio", "calculate_portfolio", "", {}, found.model_dump(mode="json"))
+    assert portfolio(HOME, FIRST | LET, SECOND | LET, annual_income=120_000, **purchase).can_buy is False
+
+
+def test_no_income_makes_up_for_having_no_deposit():
+    found = portfolio(FIRST | {"owing": 650_000}, annual_income=900_000, next_price=400_000)
+    assert (found.usable_equity, found.can_buy) == (0, False)
+    assert found.next_purchase.shortfall == found.next_purchase.cash_needed
+
+
+def test_bad_holdings_are_refused_by_name():
+    with pytest.raises(ValidationError, match="owners: the shares must add up to 100%"):
+        portfolio(FIRST | {"owners": [{"name": "Ann", "share_percent": 60}]})
+    with pytest.raises(Problem, match="secured_on"):
+        portfolio(FIRST | {"other_loans": [{"balance": 1, "secured_on": "Nowhere"}]})
+    with pytest.raises(Problem, match=r"^next_state"):
+        portfolio(HOME, next_price=500_000)
