@@ -73,6 +73,6 @@ def _none_found(user: User, search: Search) -> str:
         sentence += (
             " Propure has no feed of its own: paste a listing here, or add some on the [Listings](/listings) page."
         )
-    if search.status == Status.FOR_SALE and user.listings.filter(status=Status.SOLD).exists():
+    if search.status == "for_sale" and user.listings.filter(status=Status.SOLD).exists():
         sentence += " Your past results are not homes for sale, and were not counted."
     return sentence

@@ -44,11 +44,11 @@ class Details(Input):
     annual_council_rates: Amount | None = Field(None, title="Council rates, a year")
     new_dwelling: bool | None = None
     status: StatusName | None = None
-    sold_on: datetime.date | None = Field(None, title="Date of sale", **ADVANCED)
-    building_area: Area | None = Field(None, title="Floor area (m²)", **ADVANCED)
-    latitude: float | None = Field(None, ge=-44.5, le=-9, **ADVANCED)
-    longitude: float | None = Field(None, ge=96, le=169, **ADVANCED)
-    url: str | None = Field(None, max_length=500, title="Link", **ADVANCED)
+    sold_on: datetime.date | None = Field(None, title="Date of sale", json_schema_extra=ADVANCED)
+    building_area: Area | None = Field(None, title="Floor area (m²)", json_schema_extra=ADVANCED)
+    latitude: float | None = Field(None, ge=-44.5, le=-9, json_schema_extra=ADVANCED)
+    longitude: float | None = Field(None, ge=96, le=169, json_schema_extra=ADVANCED)
+    url: str | None = Field(None, max_length=500, title="Link", json_schema_extra=ADVANCED)
     notes: str | None = Field(None, max_length=LONGEST_TEXT)
 
     @field_validator("postcode")

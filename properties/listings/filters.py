@@ -45,7 +45,9 @@ class MapChange(MapFilters):
     state: State | None = None
     highlight: list[PlaceName] | None = Field(None, max_length=MOST_HIGHLIGHTS, description='As "Blakeview SA".')
     reset: bool = Field(False, description="Clear the filters first.")
-    clear: list[Literal["property_type", "min_price", "max_price", "min_bedrooms"]] = Field([], **ADVANCED)
+    clear: list[Literal["property_type", "min_price", "max_price", "min_bedrooms"]] = Field(
+        [], json_schema_extra=ADVANCED
+    )
 
 
 class MapState(Result):

@@ -34,8 +34,8 @@ def cells_at(latitude: float, longitude: float) -> dict[str, int]:
     return {name: _number(*_row_and_column(latitude, longitude, size)) for name, size in CELL_SIZES.items()}
 
 
-def cover(bounds: Bounds) -> tuple[str, list[int]]:
-    """The finest column that covers the bounds in few enough cells, and those cells, the middle ones first."""
+def cover(bounds: Bounds) -> tuple[str, list[int], list[int]]:
+    """The finest column that covers the bounds in few enough cells, the cells wholly inside, and those on the edge."""
     for name in reversed(CELL_SIZES):
         size = CELL_SIZES[name]
         bottom, left = _row_and_column(max(bounds.south, AUSTRALIA.south), max(bounds.west, AUSTRALIA.west), size)
@@ -43,7 +43,5 @@ def cover(bounds: Bounds) -> tuple[str, list[int]]:
         rows, columns = range(bottom, top + 1), range(left, right + 1)
         if len(rows) * len(columns) <= MOST_CELLS:
             break
-    cells = [
-        (row in (bottom, top) or column in (left, right), _number(row, column)) for row in rows for column in columns
-    ]
-    return name, [cell for _on_edge, cell in sorted(cells)]
+    inner = [_number(row, column) for row in rows[1:-1] for column in columns[1:-1]]
+    return name, inner, sorted({_number(row, column) for row in rows for column in columns} - set(inner))

@@ -35,58 +35,59 @@ class InView:
     bounds: Bounds
 
     def __post_init__(self) -> None:
-        self.column, self.cells = cover(self.bounds)
-        self.wanted &= Q(
-            latitude__range=(self.bounds.south, self.bounds.north),
-            longitude__range=(self.bounds.west, self.bounds.east),
-        )
-        self.sample = self._spots(Q(), MOST_COUNTED + 1)
+        box = self.bounds
+        self.column, self.inner, self.edge = cover(box)
+        self.inside = Q(latitude__range=(box.south, box.north), longitude__range=(box.west, box.east))
+        # An edge cell may hold a whole city that is just out of view, so each step reads those as little as it can.
+        self.sample = self._spots(self.inner, Q(), MOST_COUNTED + 1)
+        if room := MOST_COUNTED + 1 - len(self.sample):
+            self.sample += self._spots(self.edge, self.inside, room)
         self.capped = len(self.sample) > MOST_COUNTED
 
     def cheapest(self, limit: int) -> list[int]:
         """Ids in order of price, those with no price last."""
-        spots = self.sample
+        spots, cells = self.sample, self.inner + self.edge
         if self.capped:
-            # No cell holds `limit` listings under this price, and one holds that many at or under it.
-            offset = f"ORDER BY price_low LIMIT 1 OFFSET {limit - 1:d}"
-            prices = self._for_each_cell(f"SELECT price_low {{}} {offset}", Q(price_low__isnull=False))
-            price = min(filter(None, prices), default=None)
-            under, at = (
-                (Q(price_low__lt=price), Q(price_low=price)) if price else (~Q(price_low=None), Q(price_low=None))
-            )
-            spots = self._spots(under, limit * len(self.cells)) + self._spots(at, limit)
+            price = self._lowest_nth_price(self.inner, limit) or self._lowest_nth_price(self.edge, limit)
+            under = Q(price_low__lt=price) if price else Q(price_low__gt=0)
+            spots = self._spots(cells, self.inside & under)
+            if len(spots) < limit:
+                spots += self._spots(cells, self.inside & Q(price_low=price), limit)
         return [spot.id for spot in sorted(spots, key=lambda spot: (spot.price is None, spot.price, spot.id))[:limit]]
 
+    def _lowest_nth_price(self, cells: list[int], n: int) -> Any:
+        """A price that the view's `n` cheapest cannot be above, and that few listings are under."""
+        select = f"SELECT price_low {{}} ORDER BY price_low LIMIT 1 OFFSET {n - 1:d}"
+        return min(filter(None, self._for_each(cells, select, self.inside & Q(price_low__gt=0))), default=None)
+
     def cell_counts(self) -> list[CellCount]:
-        """How many each cell holds, and about where. A subquery gives one value, so the three come as one text."""
+        """How many each whole cell holds, and about where. A subquery gives one value, so they come as one text."""
         some = f"SELECT latitude, longitude {{}} ORDER BY price_low LIMIT {MOST_IN_A_CELL}"
-        texts = self._for_each_cell(
-            f"SELECT count(*) || ' ' || avg(latitude) || ' ' || avg(longitude) FROM ({some}) few"
-        )
-        return [
-            CellCount(int(count), float(north), float(east))
-            for count, north, east in map(str.split, filter(None, texts))
-        ]
+        select = f"SELECT count(*) || ' ' || avg(latitude) || ' ' || avg(longitude) FROM ({some}) few"
+        counts = map(str.split, filter(None, self._for_each(self.inner + self.edge, select, Q())))
+        return [CellCount(int(count), float(north), float(east)) for count, north, east in counts]
 
-    def _for_each_cell(self, select: str, also: Q | None = None) -> list[Any]:
-        rows, values = self._rows_of_a_cell(also or Q())
-        return [value for (value,) in self._run(f"SELECT ({select.format(f'FROM {rows}')}) FROM cells", values)]
+    def _for_each(self, cells: list[int], select: str, also: Q) -> list[Any]:
+        rows, values = self._rows_of_a_cell(also)
+        return [value for (value,) in _run(cells, f"SELECT ({select.format(f'FROM {rows}')}) FROM cells", values)]
 
-    def _spots(self, also: Q, limit: int) -> list[Spot]:
+    def _spots(self, cells: list[int], also: Q, limit: int = 2**31) -> list[Spot]:
         rows, values = self._rows_of_a_cell(also)
         select = "SELECT id, price_low, latitude, longitude FROM"
         if connection.vendor == "postgresql":
             rows = f"LATERAL ({select} {rows} ORDER BY price_low LIMIT {limit:d}) found"
-        return list(map(Spot._make, self._run(f"{select} cells CROSS JOIN {rows} LIMIT {limit:d}", values)))
+        return list(map(Spot._make, _run(cells, f"{select} cells CROSS JOIN {rows} LIMIT {limit:d}", values)))
 
     def _rows_of_a_cell(self, also: Q) -> tuple[str, Any]:
-        query = Listing.objects.filter(self.wanted, also).query
+        query = Listing.objects.filter(also, self.wanted).query
         where, values = query.get_compiler(connection=connection).compile(query.where)
-        return f"{Listing._meta.db_table} WHERE {self.column} = cells.cell AND {where}", values
+        index = f"INDEXED BY listing_by_{self.column}" if connection.vendor == "sqlite" else ""
+        return f"{Listing._meta.db_table} {index} WHERE {self.column} = cells.cell AND {where}", values
 
-    def _run(self, sql: str, values: Any) -> list[Any]:
-        if not self.cells:
-            return []
-        with connection.cursor() as cursor:
-            cursor.execute(f"WITH cells(cell) AS (VALUES {','.join(f'({cell})' for cell in self.cells)}) {sql}", values)
-            return list(cursor.fetchall())
+
+def _run(cells: list[int], sql: str, values: Any) -> list[Any]:
+    if not cells:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(f"WITH cells(cell) AS (VALUES {','.join(f'({cell})' for cell in cells)}) {sql}", values)
+        return list(cursor.fetchall())

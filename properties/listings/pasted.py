@@ -184,11 +184,11 @@ def _place(text: str, street_end: int | None) -> dict[str, Any]:
 
 def parse_listing(text: str) -> ParsedListing:
     record = read_listing(text)
-    values = {name: getattr(record, name, None) for name in ParsedListing.model_fields}
+    values: dict[str, Any] = {name: getattr(record, name, None) for name in ParsedListing.model_fields}
     values["gross_yield"] = gross_yield(record.price_low, record.weekly_rent)
     values["summary"] = " ".join(filter(None, [_on_price(record), _on_rent(record), _on_place(record)]))
     values["summary"] += f"\n\n{NOT_CHECKED}"
-    return ParsedListing(**{name: None if value == "" else value for name, value in values.items()})
+    return ParsedListing.model_validate({name: None if value == "" else value for name, value in values.items()})
 
 
 def _on_price(record: Record) -> str:

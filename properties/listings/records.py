@@ -52,14 +52,14 @@ AskingPrice = Annotated[Money, Field(ge=1000, le=LARGEST_AMOUNT)]
 class Record(Input):
     """None means that the source did not say, so what is already known stays."""
 
-    address: str = Field("", max_length=200)
+    address: str = Field(default="", max_length=200)
     address_hidden: bool = False
-    suburb: str = Field("", max_length=100)
+    suburb: str = Field(default="", max_length=100)
     state: str = ""
-    postcode: str = Field("", pattern=r"^([0-9]{4})?$")
+    postcode: str = Field(default="", pattern=r"^([0-9]{4})?$")
     latitude: float | None = None
     longitude: float | None = None
-    external_id: str = Field("", max_length=120)
+    external_id: str = Field(default="", max_length=120)
     example: bool = False
 
     date: datetime.date | None = None
@@ -86,7 +86,7 @@ class Record(Input):
     headline: Annotated[str, _cut(200)] | None = None
     description: Annotated[str, _cut(20_000)] | None = None
     notes: Annotated[str, _cut(20_000)] | None = None
-    url: str | None = Field(None, max_length=500, pattern=r"^https?://\S+$")
+    url: str | None = Field(default=None, max_length=500, pattern=r"^https?://\S+$")
 
 
 def lenient_record(values: dict[str, Any]) -> tuple[Record, list[str]]:

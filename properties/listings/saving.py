@@ -84,7 +84,7 @@ class Batch:
             listing = Listing(user_id=self.user.pk, key=key, as_of=day, status=record.status or Status.FOR_SALE)
         latest = day >= listing.as_of
         # A property that is for sale and for rent at once stays for sale, under the id of the sale.
-        aside = listing.status == Status.FOR_SALE and record.status == Status.FOR_RENT and listing is not by_id
+        aside = listing.status == Status.FOR_SALE and record.status == "for_rent" and listing is not by_id
         if key and (latest or not listing.suburb):
             self._place(listing, record, key)
         if record.external_id and latest and not aside:

@@ -20,7 +20,7 @@ from properties.market.places.names import place_key
 from properties.shapes import Amount, Input, Money, Part, Percent, Result, Share
 from properties.states import State
 
-ADVANCED: dict[str, Any] = {"json_schema_extra": {"x-advanced": True}}
+ADVANCED: dict[str, Any] = {"x-advanced": True}
 SIDES = ("south", "north", "west", "east")
 ROWS_FOR_A_MODEL = 10
 Sort = Literal["price", "dearest", "yield", "newest", "suburb", "bedrooms"]
@@ -39,15 +39,15 @@ ORDERS: dict[Sort, list[Any]] = {
 class Filters(Input):
     """What the map, the list and the search tool all filter on."""
 
-    south: float | None = Field(None, ge=-90, le=90, **ADVANCED)
-    north: float | None = Field(None, ge=-90, le=90, **ADVANCED)
-    west: float | None = Field(None, ge=-180, le=180, **ADVANCED)
-    east: float | None = Field(None, ge=-180, le=180, **ADVANCED)
+    south: float | None = Field(None, ge=-90, le=90, json_schema_extra=ADVANCED)
+    north: float | None = Field(None, ge=-90, le=90, json_schema_extra=ADVANCED)
+    west: float | None = Field(None, ge=-180, le=180, json_schema_extra=ADVANCED)
+    east: float | None = Field(None, ge=-180, le=180, json_schema_extra=ADVANCED)
     property_type: Kind | None = None
-    min_price: Amount | None = Field(None, **ADVANCED)
+    min_price: Amount | None = Field(None, json_schema_extra=ADVANCED)
     max_price: Amount | None = None
     min_bedrooms: Rooms | None = None
-    status: StatusName = Field("for_sale", **ADVANCED)
+    status: StatusName = Field("for_sale", json_schema_extra=ADVANCED)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -87,19 +87,21 @@ class Filters(Input):
 class Search(Filters):
     suburb: str | None = Field(None, max_length=120)
     state: State | None = None
-    postcode: str | None = Field(None, max_length=10, **ADVANCED)
-    bedrooms: Rooms | None = Field(None, description="Exactly this many.", **ADVANCED)
-    min_bathrooms: Rooms | None = Field(None, **ADVANCED)
-    min_land_area: float | None = Field(None, ge=0, description="Square metres.", **ADVANCED)
-    min_yield: Share | None = Field(None, **ADVANCED)
-    sort: Sort = Field("price", **ADVANCED)
-    limit: int = Field(20, ge=0, le=100_000, **ADVANCED)
-    use_strategy: bool | None = Field(None, description="Fill unset filters from the client's strategy.", **ADVANCED)
-    live: bool = Field(True, description="Also search Domain, where a key is set.", **ADVANCED)
+    postcode: str | None = Field(None, max_length=10, json_schema_extra=ADVANCED)
+    bedrooms: Rooms | None = Field(None, description="Exactly this many.", json_schema_extra=ADVANCED)
+    min_bathrooms: Rooms | None = Field(None, json_schema_extra=ADVANCED)
+    min_land_area: float | None = Field(None, ge=0, description="Square metres.", json_schema_extra=ADVANCED)
+    min_yield: Share | None = Field(None, json_schema_extra=ADVANCED)
+    sort: Sort = Field("price", json_schema_extra=ADVANCED)
+    limit: int = Field(20, ge=0, le=100_000, json_schema_extra=ADVANCED)
+    use_strategy: bool | None = Field(
+        None, description="Fill unset filters from the client's strategy.", json_schema_extra=ADVANCED
+    )
+    live: bool = Field(True, description="Also search Domain, where a key is set.", json_schema_extra=ADVANCED)
 
     def conditions(self, user: User) -> Q:
         name, state, postcode = split_place(self.suburb or "")
-        tests = {
+        tests: dict[str, Any] = {
             "suburb__in": suburbs_named(user, self.suburb or "", self.state) if name else None,
             "state": self.state,
             "postcode": read_postcode(self.postcode) or self.postcode or (None if name else postcode),
@@ -157,7 +159,7 @@ class Found(Part):
     @classmethod
     def of(cls, listing: Listing) -> Self:
         values = {name: None if (value := getattr(listing, name)) == "" else value for name in cls.model_fields}
-        return cls(**values | {"url": listing.get_absolute_url() if listing.pk else listing.url})
+        return cls.model_validate(values | {"url": listing.get_absolute_url() if listing.pk else listing.url})
 
 
 class Matches(Result):

@@ -45,7 +45,8 @@ def _towns(box: Bounds) -> list[dict[str, Any]]:
     inside = places().filter(latitude__range=(box.south, box.north), longitude__range=(box.west, box.east))
     side = max(min(box.east - box.west, 60) / TOWNS_ACROSS, 1e-6)
     largest: dict[tuple[float, float], Any] = {}
-    for town in inside.filter(population__isnull=False).order_by("-population").values("name", "latitude", "longitude"):
+    towns: Any = inside.filter(population__isnull=False).order_by("-population").values("name", "latitude", "longitude")
+    for town in towns:
         largest.setdefault((town["latitude"] // side, town["longitude"] // side), town)
     return list(largest.values())
 

@@ -38,7 +38,7 @@ class OutsideTool(Part):
 
 
 class OutsideAnswer(Result):
-    result: Any = Field(None, description="The server's own answer, unchecked.")
+    result: Any = Field(default=None, description="The server's own answer, unchecked.")
     tools: list[OutsideTool] | None = None
 
     def compact(self) -> dict[str, Any]:

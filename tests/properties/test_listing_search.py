@@ -108,7 +108,11 @@ def test_a_crowded_view_agrees_with_a_plain_scan(crowd, call, user):
 
             clusters = draw(user, Filters(**box, **prices), zoom=11).clusters
             drawn = sum(each.count for each in clusters)
-            assert 0 < drawn <= len(inside) if any(each.more for each in clusters) else drawn == len(inside)
+            if found["count_capped"]:  # whole cells are counted, each up to a limit
+                assert 100 <= drawn <= len(crowd)
+                assert drawn >= len(inside) or any(each.more for each in clusters)
+            else:
+                assert drawn == len(inside)
 
 
 def test_an_agent_moves_the_map_and_what_it_leaves_out_stays(call, caller, django_capture_on_commit_callbacks):
