@@ -44,9 +44,9 @@ def test_the_editor_follows_each_change_keeps_it_through_a_reload_and_saves_it(p
     assert run_tool(site, "list_scenarios")["scenarios"][0]["inputs"]["interest_rate"] == 7.5
 
     page.goto("/compare")
-    page.get_by_label("Ipswich at 7.5").uncheck()
+    page.get_by_role("checkbox", name="Ipswich at 7.5").uncheck()
     expect(page.get_by_text("Tick what to compare")).to_be_visible()
-    page.get_by_label("Ipswich at 7.5").check()
+    page.get_by_role("checkbox", name="Ipswich at 7.5").check()
     expect(page.get_by_role("row", name="Cash flow a year")).to_contain_text("−$17,900")
 
 
