@@ -72,6 +72,11 @@ def _draw(
     for name, values in series:
         chart.add(name, values)
     svg = _without_script_or_style(fromstring(chart.render()))
+    if kind == "Bar" and len(series) == 1:
+        amounts = [value for value in series[0][1] if value is not None]
+        for bar, value in zip(svg.iterfind(".//g[@class='bar']"), amounts, strict=False):
+            if value < 0:
+                bar.set("class", "bar loss")
     svg.attrib = {
         "viewBox": svg.attrib["viewBox"],
         "role": "img",

@@ -192,10 +192,12 @@ def _widget(schema: Schema, value: Any, required: bool) -> forms.Widget:
         return forms.Select(attrs, [("", blank), *choices.items()])
     if "enum" in schema.get("items", {}):
         return forms.CheckboxSelectMultiple(choices=[(each, words(str(each))) for each in schema["items"]["enum"]])
-    if default not in (None, [], {}):
+    if required:
+        attrs["placeholder"] = "Required"
+    elif default not in (None, [], {}):
         attrs["placeholder"] = str(typed(default, schema))
     if kind == "array":
-        return forms.Textarea({"rows": 2, "placeholder": "One on each line"} | attrs)
+        return forms.Textarea(attrs | {"rows": 3, "placeholder": "One on each line"})
     if kind == "object" or schema.get("maxLength", 0) > 300 or len(str(value)) > 80 or "\n" in str(value):
         return forms.Textarea({"rows": 4} | attrs)
     if schema.get("format") == "date":

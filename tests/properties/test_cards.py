@@ -3,6 +3,7 @@ import re
 import pytest
 from django.template import Context, Template
 
+from properties.charts import bar_chart
 from properties.markdown import to_html
 from properties.shapes import Money, Part, Percent, Result
 from properties.templatetags.cards import card
@@ -70,3 +71,8 @@ def test_a_missing_page_says_what_to_do(pages):
     response = pages.get("/nowhere")
     assert response.status_code == 404
     assert "Back to the chat" in response.text
+
+
+def test_only_the_bars_below_zero_are_marked_as_losses():
+    html = bar_chart("Cash flow", ["a", "b", "c", "d"], {"Cash flow": [5, None, 0, -3]})
+    assert re.findall(r'class="bar loss">.*?<title>(.*?)<', html) == ["d: −$3"]
