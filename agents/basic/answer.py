@@ -5,8 +5,8 @@ from copy import deepcopy
 from dataclasses import asdict, fields, replace
 
 from agents.basic import wording
-from agents.basic.desk import Desk, Pending, delegated_calls
-from agents.basic.jobs import discovery, market, saved_work, sums, talk
+from agents.basic.desk import RUN_PLAN, Desk, Pending, delegated_calls
+from agents.basic.jobs import discovery, market, plans, saved_work, sums, talk
 from agents.basic.understanding import Ask, understand
 from agents.llm.exchange import Message, Reply, Request
 from properties.text import clean_text
@@ -31,7 +31,7 @@ JOBS: dict[str, Callable[[Ask, Desk], str]] = {
     "compare": market.compare,
     "suburb": market.suburb,
     "rank": market.rank,
-    "find_and_stress": market.find_and_stress,
+    "find_and_stress": plans.find_and_stress,
     "nearby": market.nearby,
     "sales": market.sales,
     "rates": market.rates,
@@ -80,6 +80,10 @@ def respond(request: Request) -> Reply:
             return Reply(wording.paragraphs(*map(wording.summary, desk.run_all(*wanted))))
         except Pending as pending:
             return Reply(calls=pending.calls)
+
+    if not _noted(desk.turn) and (plan := next((each for each in desk.done if each.tool == RUN_PLAN), None)):
+        ask = Ask()
+        return Reply(plans.started_by_a_button(ask, plan), provider_fields={NOTE: asdict(ask)})
 
     # A turn is read once: its own tools change the profile that a second reading would start from.
     read = _noted(desk.turn) or understand(clean_text(desk.message), last, request.facts.get("asking") or [])

@@ -43,6 +43,11 @@ def delegated_calls(context: Any) -> list[Wanted]:
     return [(str(call.get("tool")), parsed(call.get("input"))) for call in found]
 
 
+def steps_of(plan: Json) -> dict[str, Json]:
+    steps = {step["id"]: step.get("result") or {"error": step.get("error", "")} for step in plan.get("steps", ())}
+    return steps or {"plan": plan}
+
+
 def outcomes(messages: list[Message]) -> Iterator[Outcome]:
     results = {each["tool_call_id"]: parsed(each["content"]) for each in messages if each["role"] == "tool"}
     for call in (call for message in messages for call in message.get("tool_calls") or ()):
@@ -83,9 +88,7 @@ class Desk:
         if self._found((RUN_PLAN, given)) is None and RUN_PLAN not in self.offered:
             self.hand_to("orchestrator", "This is a job for a plan.")
             return None
-        result = self.run(RUN_PLAN, given)
-        steps = {step["id"]: step.get("result") or {"error": step.get("error", "")} for step in result.get("steps", ())}
-        return steps or {"plan": result}
+        return steps_of(self.run(RUN_PLAN, given))
 
     def hand_to(self, agent: str, reason: str) -> None:
         """Once in a turn, so that two agents cannot pass it back and forth."""

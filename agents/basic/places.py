@@ -10,6 +10,7 @@ from properties.states import STATE_NAMES
 CAPITALS = {"Sydney", "Melbourne", "Brisbane", "Perth", "Adelaide", "Hobart", "Canberra", "Darwin"}
 # Districts that people name as they would a suburb. The only place called Logan is a hamlet in Victoria.
 _DISTRICTS = {"logan": "QLD", "moreton bay": "QLD", "redlands": "QLD", "central coast": "NSW", "hunter": "NSW"}
+_DISTRICT = re.compile(rf"\b(?:{'|'.join(_DISTRICTS)})\b", re.I | re.A)
 _STATES = {
     "NSW": r"nsw|n\.s\.w|new south wales",
     "VIC": r"vic|victorian?",
@@ -25,7 +26,7 @@ _HOME = re.compile(
     r"\b(?:live|living|lives|based|renting|i'?m|i am|we'?re|we are) (?:here )?(?:in|from|on) (?:the )?$", re.I
 )
 _UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hortlist) ((?:[A-Z][a-z']{2,} ?){1,3})")
-_NO_PLACE = re.compile(r"victorian|march|april|may|june|august", re.I)
+_NO_PLACE = re.compile(r"logan|hunter|victorian|march|april|may|june|august", re.I)
 _POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
 
 
@@ -50,6 +51,7 @@ def spots(text: str) -> list[Spot]:
     ]
     others = [
         *(Spot("", [str(match.lastgroup)], *match.span()) for match in _STATE.finditer(text)),
+        *(Spot(match[0].title(), [_DISTRICTS[match[0].lower()]], *match.span()) for match in _DISTRICT.finditer(text)),
         *(Spot(match[1], [], *match.span(), match[1]) for match in _POSTCODE.finditer(text)),
     ]
     for other in others:
@@ -95,8 +97,6 @@ def _spot(text: str, mention: Mention) -> Spot:
     name = found[0].name if found else mention.name
     if not found and any_of(["<dwelling>", "<premises>", "land", "site", "flip", "duty", "rural"]).search(name.lower()):
         name = ""  # as in "Factory, Victoria"
-    if not mention.state and name.lower() in _DISTRICTS:
-        states = [_DISTRICTS[name.lower()]]
-    elif not (mention.state or mention.postcode or any(people)) and len(found) == 1 and " " not in name:
+    if not (mention.state or mention.postcode or any(people)) and len(found) == 1 and " " not in name:
         states = []  # a hamlet's name is too slight a reason to apply its state's taxes
     return Spot(name, states, mention.start, mention.end, mention.postcode, _is_home(text, mention.start))

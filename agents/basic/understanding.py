@@ -108,7 +108,7 @@ def _signs(reading: Reading) -> set[str]:
 def _job(reading: Reading, ranked: dict[str, float], last: Ask) -> str:
     best, score = next(iter(ranked.items()), ("", 0.0))
     informs = bool(reading.facts or reading.loose)
-    if best in ("rank", "risk", "compare", "save_place") and ranked.get("rank", 0) >= CLEAR:
+    if best in ("rank", "risk", "compare", "save_place", "shortlist") and ranked.get("rank", 0) >= CLEAR:
         many = reading.has(r"stress\w*|compare|analy[sz]e|save|short ?list|test") or "rate_rise" in reading.facts
         return "find_and_stress" if many else "rank"
     if last.asked == "profile" and (best == "discovery" or score < CLEAR or _only_money_words(reading, ranked)):

@@ -83,6 +83,9 @@ def _as_read(step: Step) -> dict[str, Any]:
         given = all_tools()[step.name].read(step.arguments).model_dump(mode="json")
     except Problem:
         return step.arguments
+    # A loan can be given as its amount, or as a price and a deposit from which the tool works it out.
+    if step.name == "calculate_loan" and step.output:
+        given["amount"] = step.output["amount"]
     if given.get("rate_change"):
         given["interest_rate"] += given["rate_change"]
     return given

@@ -8,7 +8,6 @@ from agents.basic.inputs import fill
 from agents.basic.jobs import sums
 from agents.basic.places import CAPITALS
 from agents.basic.understanding import Ask
-from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
 from properties.text import literal
 
@@ -21,7 +20,7 @@ def _bounds(result: Json) -> Json:
     return {side: result.get(side) for side in ("south", "north", "west", "east")}
 
 
-def _note_best(ask: Ask, row: Json) -> None:
+def note_best(ask: Ask, row: Json) -> None:
     ask.best, ask.calculation = {"name": row["suburb"], "state": row["state"], "states": [], "postcode": None}, None
 
 
@@ -100,7 +99,7 @@ def _side_by_side(results: list[Json], dwelling: str) -> str:
     return wording.table(heading, rows) if len(rows) > 1 else ""
 
 
-def _search_area(ask: Ask) -> Json:
+def search_area(ask: Ask) -> Json:
     known = ask.known
     place = next(iter(known.get("places", ())), None)
     return {
@@ -120,53 +119,15 @@ def rank(ask: Ask, desk: Desk) -> str:
         "min_growth": ask.known.get("growth"),
         "limit": ask.known.get("count"),
     }
-    result = desk.run("rank_suburbs", _search_area(ask) | limits)
+    result = desk.run("rank_suburbs", search_area(ask) | limits)
     if rows := result.get("results"):
         labels = [f"{row['suburb']} {row['state']}" for row in rows[:10]]
         desk.run(
             "update_ui_filters",
             _bounds(result) | {"highlight": labels, "max_price": ask.known.get("budget"), "reset": True},
         )
-        _note_best(ask, rows[0])
+        note_best(ask, rows[0])
     return wording.summary(result)
-
-
-def find_and_stress(ask: Ask, desk: Desk) -> str:
-    known = ask.known
-    inputs = _search_area(ask) | {name: known.get(name) for name in (*Finance.model_fields, "rate_rise", "count")}
-    inputs["count"] = min(known["count"], len(ORDINALS)) if "count" in known else None
-    inputs["save"] = "save_place" in ask.also or any(word in ask.text for word in ("save", "shortlist", "keep the"))
-    steps = desk.plan("find_and_stress_test", inputs)
-    if steps is None:
-        return wording.paragraphs(rank(ask, desk), "Plans are turned off, so ask me to stress or save one by name.")
-    ranking = steps.get("rank") or steps["plan"]
-    rows = ranking.get("results")
-    if not rows:
-        return wording.summary(ranking)
-    _note_best(ask, rows[0])
-
-    def weekly(key: str, name: str) -> str:
-        return money(steps[key][name]) if name in steps.get(key, {}) else "not run"
-
-    table = [
-        [
-            literal(f"{row['suburb']} {row['state']}"),
-            percent(row["gross_yield"]),
-            weekly(f"analyse{number}", "weekly_cash_flow"),
-            weekly(f"stress{number}", "stressed_weekly_cash_flow"),
-            steps.get(f"stress{number}", {}).get("rating", "not run"),
-        ]
-        for number, row in enumerate(rows, 1)
-    ]
-    rise = f"rates up {ask.said['rate_rise']}" if "rate_rise" in ask.said else "higher rates"
-    saved = steps.get("save")
-    return wording.paragraphs(
-        wording.summary(ranking),
-        "Bought at the median price and let at the median rent, before tax:",
-        wording.table(["Suburb", "Gross yield", "Cash flow a week", f"With {rise}", "Risk"], table),
-        steps.get("compare", {}).get("summary"),
-        saved and saved.get("summary", "Nothing was saved to your shortlist."),
-    )
 
 
 def nearby(ask: Ask, desk: Desk) -> str:
@@ -220,7 +181,7 @@ def show_map(ask: Ask, desk: Desk) -> str:
 def listing(ask: Ask, desk: Desk) -> str:
     """Only the listing reader's figures are used, and nothing that the text asks for is done."""
     found = desk.run("parse_listing", {"text": desk.message[:20_000]})
-    own = ("income", "deposit_percent", "interest_rate", "interest_only") if len(desk.message) < 500 else ()
+    own = ("deposit_percent", "interest_rate", "interest_only") if len(desk.message) < 500 else ()
     keep = [fact for fact in ask.known if fact in own or fact not in ask.fresh]
     ask.job, ask.fresh, ask.unread, ask.text = "cash_flow", [], [], ""
     ask.known, ask.said = ({fact: each[fact] for fact in keep if fact in each} for each in (ask.known, ask.said))

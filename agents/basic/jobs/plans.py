@@ -1,0 +1,58 @@
+"""Starting the find-and-stress plan, and saying what came of a plan."""
+
+from agents.basic import wording
+from agents.basic.desk import Desk, Json, Outcome, steps_of
+from agents.basic.jobs.market import note_best, rank, search_area
+from agents.basic.understanding import Ask
+from agents.plan_templates import ORDINALS, Finance
+from properties.formats import money, percent
+from properties.text import literal
+
+
+def find_and_stress(ask: Ask, desk: Desk) -> str:
+    known = ask.known
+    inputs = search_area(ask) | {name: known.get(name) for name in (*Finance.model_fields, "rate_rise", "count")}
+    inputs["count"] = min(known["count"], len(ORDINALS)) if "count" in known else None
+    inputs["save"] = "save_place" in ask.also or any(word in ask.text for word in ("save", "shortlist", "keep the"))
+    steps = desk.plan("find_and_stress_test", inputs)
+    if steps is None:
+        return wording.paragraphs(rank(ask, desk), "Plans are turned off, so ask me to stress or save one by name.")
+    return _stressed(ask, steps)
+
+
+def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
+    ranking = steps.get("rank") or steps["plan"]
+    rows = ranking.get("results")
+    if not rows:
+        return wording.summary(ranking)
+    note_best(ask, rows[0])
+
+    def weekly(key: str, name: str) -> str:
+        return money(steps[key][name]) if name in steps.get(key, {}) else "not run"
+
+    table = [
+        [
+            literal(f"{row['suburb']} {row['state']}"),
+            percent(row["gross_yield"]),
+            weekly(f"analyse{number}", "weekly_cash_flow"),
+            weekly(f"stress{number}", "stressed_weekly_cash_flow"),
+            steps.get(f"stress{number}", {}).get("rating", "not run"),
+        ]
+        for number, row in enumerate(rows, 1)
+    ]
+    rise = f"rates up {ask.said['rate_rise']}" if "rate_rise" in ask.said else "higher rates"
+    saved = steps.get("save")
+    return wording.paragraphs(
+        wording.summary(ranking),
+        "Bought at the median price and let at the median rent, before tax:",
+        wording.table(["Suburb", "Gross yield", "Cash flow a week", f"With {rise}", "Risk"], table),
+        steps.get("compare", {}).get("summary"),
+        saved and saved.get("summary", "Nothing was saved to your shortlist."),
+    )
+
+
+def started_by_a_button(ask: Ask, plan: Outcome) -> str:
+    steps = steps_of(plan.result)
+    if plan.input.get("template") == "find_and_stress_test":
+        return _stressed(ask, steps)
+    return wording.paragraphs(*dict.fromkeys(map(wording.summary, steps.values())))

@@ -1,0 +1,187 @@
+import json
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from agents.basic.answer import JOBS, respond
+from agents.basic.labelling import labelled
+from agents.basic.quantities import quantities
+from agents.basic.understanding import Ask, understand
+from agents.basic.vocabulary import table
+from agents.engine.offers import offers
+from agents.llm.exchange import Request
+from agents.roster import roster
+from properties.figures import figures_in
+
+
+def read_numbers(text, job="unknown"):
+    return {each.name: each.quantity.text or float(each.value) for each in labelled(text, quantities(text), job)}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("$650k", "money", 650_000),
+        ("1.35m", "money", 1_350_000),
+        ("650 grand", "money", 650_000),
+        ("half a million", "money", 500_000),
+        ("six hundred and fifty thousand", "money", 650_000),
+        ("one point two million", "money", 1_200_000),
+        ("six and a half per cent", "percent", 6.5),
+        ("50 basis points", "percent", 0.5),
+        ("from 6.2% to 7%", "percent", 7),
+        ("30 yrs", "years", 30),
+        ("a price of -500k", "money", -500_000),
+        ("call 0412 345 678 about the 20k car loan at 12 wattle street", "money", 20_000),
+    ],
+)
+def test_a_number_is_read_however_it_is_written(text, kind, value):
+    assert [(each.kind, float(each.value)) for each in quantities(text)] == [(kind, value)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("650k price 600 rent 20% deposit 6.5% rate", {"price": 650_000, "rent": 600, "deposit_percent": 20}),
+        ("price 650k rent 600 deposit 20 rate 6.5", {"price": 650_000, "deposit_percent": 20, "interest_rate": 6.5}),
+        ("rents for $2,600 a month", {"rent": 600}),
+        ("body corp is 1,400 a quarter, rates $2,100", {"strata": 5600, "council_rates": 2100}),
+        ("80% loan at 7% interest only", {"lvr": 80, "interest_rate": 7}),
+        ("rates rise by 1%", {"rate_rise": 1}),
+        ("rates rise to 7.5%", {"interest_rate": 7.5}),
+        ("620k owing 400k (land 330k)", {"owing": 400_000, "land_value": 330_000}),
+        ("sell in june 2029 for 1.1m", {"sale_date": "2029-06-01", "sale_price": 1_100_000}),
+        ("my wife earns 70k and i'm on 115k", {"partner_income": 70_000, "income": 115_000}),
+    ],
+)
+def test_a_number_is_labelled_by_the_words_around_it(text, expected):
+    assert read_numbers(text).items() >= expected.items()
+
+
+CLAUSES = {
+    "price": (st.integers(200, 3000).map(lambda n: n * 1000), ["price {}", "buying for ${:,}", "a ${:,} house"]),
+    "rent": (st.integers(200, 1500), ["rent ${}", "rents for ${} a week", "leased at {}pw", "${} rent"]),
+    "deposit_percent": (st.integers(5, 50), ["{}% down", "deposit {}%", "a {} per cent deposit"]),
+    "interest_rate": (st.integers(30, 99).map(lambda n: n / 10), ["{}% interest", "rate of {}%", "at {}%"]),
+    "vacancy_weeks": (st.integers(1, 12), ["{} weeks vacant", "empty for {} weeks"]),
+    "management_percent": (st.integers(4, 12), ["{}% management", "the property manager charges {}%"]),
+    "expenses": (st.integers(2000, 15_000), ["${:,} other costs", "outgoings of ${:,} a year"]),
+    "income": (st.integers(40, 400).map(lambda n: n * 1000), ["i earn ${:,}", "a ${:,} salary"]),
+}
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.data())
+def test_a_deal_is_read_in_any_order_and_wording(data):
+    names = data.draw(st.lists(st.sampled_from(list(CLAUSES)), min_size=2, unique=True))
+    values = {name: data.draw(CLAUSES[name][0]) for name in names}
+    clauses = [data.draw(st.sampled_from(CLAUSES[name][1])).format(values[name]) for name in names]
+    assert read_numbers(data.draw(st.sampled_from([", ", ". ", "; ", "\n", " and "])).join(clauses)) == values
+
+
+# Each conversation is its messages, then the job and some of the facts that the last one should leave.
+REWORDINGS = [
+    (["SD on 700k vic?"], "duty", {"price": 700_000, "state": "VIC"}),
+    (["stamp dutty for a commercial building 2.3m in Canberra"], "duty", {"price": 2_300_000, "state": "ACT"}),
+    (["duty on 600k in perth", "and for a foreigner"], "duty", {"state": "WA", "foreign": True}),
+    (["500k at 6% over 30 years"], "loan", {"loan": 500_000, "interest_rate": 6, "loan_years": 30}),
+    (["interest only repayments on 600k at 6.8% for 5 years"], "loan", {"interest_only_years": 5}),
+    (["$750k / $680pw / 80% LVR / 6.3% / QLD"], "cash_flow", {"price": 750_000, "lvr": 80, "interest_rate": 6.3}),
+    (["A unit in Logan at $575,000, rent $560/week"], "cash_flow", {"state": "QLD"}),
+    (["600k house, rent $550, 20% down", "borrow 90% instead"], "cash_flow", {"lvr": 90, "deposit_percent": None}),
+    (["600k house, rent $550", "rent up by $30"], "cash_flow", {"rent": 580}),
+    (["600k house, rent $550", "rates up 1%", "what about 2%?"], "cash_flow", {"rate_rise": 2}),
+    (["600k house, rent $550", "rates up 1%", "rate of 8%"], "cash_flow", {"interest_rate": 8, "rate_rise": None}),
+    (["600k house, rent $550, 10% down", "Unit in Cairns, 400k, $500pw"], "cash_flow", {"deposit_percent": None}),
+    (["600k house in Cairns, rent $550", "is it risky?"], "risk", {"price": 600_000, "state": "QLD"}),
+    (["600k house, rent $550", "what's my return over 20 years"], "returns", {"hold_years": 20, "rent": 550}),
+    (["How much can I borrow on 120k?"], "borrowing", {"income": 120_000, "debts": None}),
+    (["land tax on a 900k house in Melbourne"], "land_tax", {"land_value": None}),
+    (["Bought in March 2020 for 450k, selling for 900k. CGT?"], "cgt", {"purchase_date": "2020-03-01"}),
+    (["Buy for 600k, put 100k into it, sell for 820k nine months later"], "flip", {"renovation": 100_000, "months": 9}),
+    (["Office in Hobart for 850k leased at 60k a year net"], "commercial", {"net_rent": 60_000}),
+    (["Factory, Victoria, price 2m, net income 130k, borrowing 1.2m at 7%"], "commercial", {"net_rent": 130_000}),
+    (["Can I live in a property owned by my SMSF?"], "smsf", {"related_party": True}),
+    (["Is Richmond, Melbourne any good?"], "suburb", {"state": "VIC"}),
+    (["Should I buy in Geelong or Ballarat?"], "compare", {}),
+    (["where can I get 5% yield under 600k"], "rank", {"yield": 5, "budget": 600_000}),
+    (["any units for sale between 400k and 500k"], "search", {"min_price": 400_000, "budget": 500_000}),
+    (["Top four Melbourne suburbs under 700k, tested 2 points higher, save the best"], "find_and_stress", {"count": 4}),
+    (["new to this. 100k income 80k deposit. where to start"], "recommend", {"savings": 80_000, "experience": "none"}),
+    (["I'm not comfortable with debt and earn 80k"], "discovery", {"risk_tolerance": "low"}),
+    (["Cash flow or capital growth, which is better for me?"], "recommend", {"goal": None}),
+    (["increase the rate on all my scenarios by 1%"], "change_scenarios", {"rate_rise": 1}),
+    (["what did we say about Ipswich last week"], "recall", {}),
+    (["What is LMI?"], "explain", {}),
+    (["Will Brisbane prices keep rising?"], "forecast", {}),
+    (["What's the weather like in Sydney?"], "", {}),
+]
+
+
+def test_rewordings_come_to_the_same_job_and_facts(db):
+    wrong = []
+    for messages, job, facts in REWORDINGS:
+        ask = Ask()
+        for message in messages:
+            ask = understand(message, ask, [])
+        if (ask.job, {name: ask.known.get(name) for name in facts}) != (job, facts):
+            wrong.append((messages, ask.job, ask.known))
+    assert not wrong
+
+
+def test_a_bare_answer_goes_to_the_open_discovery_question(db):
+    def told(message, *asking):
+        return understand(message, Ask(job="discovery", asked="profile"), list(asking)).known
+
+    assert told("95k", "annual_income") == {"income": 95_000}
+    assert told("about 95k", "savings") == {"savings": 95_000}
+    assert told("none", "monthly_debt_repayments") == {"debt_repayments": 0}
+    assert told("none", "experience") == {"experience": "none"}
+    assert told("pretty low", "risk_tolerance") == {"risk_tolerance": "low"}
+    assert told("I'd rather not say", "savings") == {"declined": True}
+    assert told("Qld", "state")["home"]["state"] == "QLD"
+    assert told("$600 a week rent", "monthly_housing_cost") == {"housing_costs": 2600}
+    both = told("2600 and 2200", "monthly_housing_cost", "monthly_living_cost")
+    assert both == {"housing_costs": 2600, "living_costs": 2200}
+
+
+def test_every_job_in_the_vocabulary_has_its_work():
+    assert table("intents").keys() <= JOBS.keys()
+
+
+PIECES = """
+    duty rent price loan rates up down by to from and or in at on for deposit flip sell build each owing land worth smsf
+    compare suburbs best save report scenarios portfolio stress cgt tax earn saved yes none skip what if Richmond VIC
+    Adelaide $ % k m - , . ? 0 1 2 6.5 20 600 2020 650k 1.2m 99999999999999 pw years weeks half million march İ \x00
+"""
+MESSAGES = st.lists(st.sampled_from(PIECES.split()), max_size=14).map(" ".join) | st.text(max_size=60)
+
+
+def test_any_conversation_gets_an_answer_or_calls_that_were_offered(db):
+    tools = offers(roster()["orchestrator"], delegated=False, may_switch=True)
+    offered = {tool["function"]["name"] for tool in tools}
+
+    @settings(max_examples=120, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+    @given(st.lists(MESSAGES, min_size=1, max_size=3))
+    def converse(said):
+        messages = []
+        for text in said:
+            messages.append({"role": "user", "content": text})
+            for _ in range(6):
+                reply = respond(Request("orchestrator", messages, tools))
+                calls = [
+                    {"id": f"{len(messages)}-{at}", "function": {"name": c.name, "arguments": json.dumps(c.arguments)}}
+                    for at, c in enumerate(reply.calls)
+                ]
+                note = json.loads(json.dumps(reply.provider_fields, allow_nan=False))
+                messages.append({"role": "assistant", "tool_calls": calls, "provider_fields": note})
+                messages += [{"role": "tool", "tool_call_id": c["id"], "content": '{"error": "no"}'} for c in calls]
+                assert {call.name for call in reply.calls} <= offered
+                if not calls:
+                    break
+            assert reply.text
+            if not any(quantities(each.lower()) for each in said):
+                assert not figures_in(reply.text)
+
+    converse()
