@@ -1,6 +1,5 @@
-"""Reading the choices and lists that people and models write, and writing lists, days and names back."""
+"""Reading the choices and lists that people and models write, and writing lists and days back."""
 
-import re
 from datetime import date
 from typing import Any
 
@@ -30,8 +29,3 @@ def listed(items: list[str], last: str = "and") -> str:
 
 def day(value: date) -> str:
     return f"{value.day} {value:%B %Y}"
-
-
-def as_text(name: str) -> str:
-    """Someone's own words, kept from being read as Markdown."""
-    return re.sub(r"([\\`*_\[\]<>|])", r"\\\1", " ".join(name.split()))
