@@ -13,6 +13,7 @@ from properties.market.models import Place, SuburbSummary
 from properties.market.periods import in_words, last_day
 from properties.market.places.distance import Point, box_around, km_between, point_of
 from properties.market.places.lookup import find_place
+from properties.market.readings import published
 from properties.market.rows import Row, SuburbRow, credits_of, past_growth, suburb_row, summary_rows
 from properties.market.stats import why_missing
 from properties.shapes import Input, Percent, Price, Result, Share
@@ -86,9 +87,10 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
         for row, *rest in best
     ]
     sources, warnings = credits_of([group[0] for group in best]), [*notes, *warnings]
-    if city and (unplaced := summary_rows(given.dwelling, state=city.state, price__isnull=False, place__latitude=None)):
-        warnings.append(
-            f"{len(unplaced):,} suburbs are left out until the postcodes are fetched, as their location is unknown."
+    if city and not published().filter(source="postcodes").exists():
+        unplaced = summary_rows(given.dwelling, state=city.state, price__isnull=False, place__latitude=None)
+        warnings += ["Some suburbs cannot be located, and are left out, until the postcodes are fetched."] * bool(
+            unplaced
         )
     if results:
         summary = _summary(given, _where(given, city, states), sort, results, len(groups), sources)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from properties.files.cells import read_postcode
 from properties.formats import money, percent
 from properties.market.asking import AboutSuburb, SuburbInput, identity, is_none, question
 from properties.market.coverage import UNPUBLISHED
@@ -11,6 +12,7 @@ from properties.market.figures import DwellingFigures, Median, figures_for
 from properties.market.models import Place
 from properties.market.people import People, people_of
 from properties.market.periods import in_words
+from properties.market.places.lookup import split_place
 from properties.market.readings import Series, published, series_for, twins_of
 from properties.market.sources import SOURCES
 from properties.states import STATE_NAMES, read_state
@@ -35,7 +37,11 @@ class SuburbStats(AboutSuburb):
 
 def suburb_stats(given: SuburbInput) -> SuburbStats:
     match = given.match()
-    return stats_of(match.place, series_for(match.place)) if match.place else SuburbStats(**question(match))
+    if not (place := match.place):
+        return SuburbStats(**question(match))
+    # Until the postcodes are imported, the one given is the only way to the tables by postcode. It is not saved.
+    place.postcode = place.postcode or read_postcode(given.postcode) or split_place(given.suburb)[2] or ""
+    return stats_of(place, series_for(place))
 
 
 def stats_of(place: Place, held: list[Series]) -> SuburbStats:
@@ -106,7 +112,9 @@ def _line(name: str, figures: DwellingFigures) -> str:
         sentences.append(f"Gross yield {percent(gross.value)}. {gross.note or ''}".strip())
     if sound := [growth for growth in figures.growth if not growth.thin and growth.level != "region"]:
         spans = [
-            f"{percent(g.value, 1)} over {g.years} year{'s' * (g.years > 1)} to {in_words(g.period)}" for g in sound
+            f"{percent(g.value, 1)} over {g.years} year{'s' * (g.years > 1)} to {in_words(g.period)}"
+            + f" ({g.area})" * (g.level != "suburb")
+            for g in sound
         ]
         sentences.append(f"Past price growth a year: {'; '.join(spans)}.")
     return f"- **{name}.** {' '.join(sentences)}" if sentences else ""

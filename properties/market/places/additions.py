@@ -30,15 +30,15 @@ _PART_OF = re.compile(r" (North|South|East|West|Central|Heights)$")
 def add_places(localities: Iterable[Locality]) -> None:
     named = defaultdict[tuple[str, str], list[Locality]](list)
     in_postcode = defaultdict[str, list[Point]](list)
-    in_council = defaultdict[str, set[tuple[str, str]]](set)
+    councils = {}
     for locality in dict.fromkeys(localities):
         if key := place_key(locality.name):
             named[key, locality.state].append(locality)
         if locality.council:
-            in_council[locality.council].add((key, locality.state))
+            councils[key, locality.state] = locality.council
         if locality.point:
             in_postcode[locality.postcode].append(locality.point)
-    if not any(entry.postcode for entries in named.values() for entry in entries) and named:
+    if named and not councils and not any(entry.postcode for entries in named.values() for entry in entries):
         for held in places().filter(state__in={state for _, state in named}).values_list("key", "state"):
             named.pop(held, None)
     if not named:
@@ -52,6 +52,7 @@ def add_places(localities: Iterable[Locality]) -> None:
         twins = known[key, state]
         entries = [entry for entry in entries if entry.postcode] or entries[:1]
         if twins and not entries[0].postcode:
+            touched += [twin for twin in twins if twin.latitude is None]
             continue
         unclaimed = list(twins)
         for cluster in _clusters(entries, in_postcode):
@@ -61,10 +62,17 @@ def add_places(localities: Iterable[Locality]) -> None:
                 name = proper_name(without_qualifier(cluster[0].name))
                 twins.append(place := Place(name=name, key=key, state=state, twin=len(twins), estimated=False))
             _fill(place, cluster)
-            if place.latitude is None:
-                council = (twin for neighbour in in_council[cluster[0].council] for twin in known.get(neighbour, []))
-                _estimate(place, known.get((place_key(_PART_OF.sub("", place.name)), state), []), council)
             touched.append(place)
+
+    neighbours = defaultdict[str, list[Place]](list)
+    for identity, twins in known.items():
+        for place in twins:
+            for area in filter(None, (place.postcode, councils.get(identity))):
+                neighbours[area].append(place)
+    for place in touched:
+        if place.latitude is None:
+            around = neighbours[place.postcode or councils.get((place.key, place.state), "")]
+            _estimate(place, known.get((place_key(_PART_OF.sub("", place.name)), place.state), []), around)
     _save(touched)
 
 
@@ -78,6 +86,7 @@ def _clusters(entries: list[Locality], in_postcode: dict[str, list[Point]]) -> l
             continue
         spare = _BOXES.fullmatch(entry.postcode) or entry.postcode in _SUPERSEDED
         home = next((each for each in clusters if _near(each[0].point, entry.point)), clusters[0] if spare else None)
+        home = next((each for each in clusters if each[0].postcode == entry.postcode), home)
         if home and not spare and entry.point and abs(int(entry.postcode) - int(home[0].postcode)) > 20:
             # GeoNames gives some namesakes one point. The one that is far from the rest of its postcode is moved there.
             moved = [_towards_postcode(each, in_postcode) for each in (home[0], entry)]
@@ -113,9 +122,9 @@ def _fill(place: Place, cluster: list[Locality]) -> None:
         (place.latitude, place.longitude), place.estimated = cluster[0].point, False
 
 
-def _estimate(place: Place, namesakes: list[Place], council: Iterable[Place]) -> None:
-    """Seaford Heights is near Seaford, or at least in its council. Without this, a search by distance would miss it."""
-    centre = _centre([point for each in council if not each.estimated and (point := point_of(each))])
+def _estimate(place: Place, namesakes: list[Place], around: list[Place]) -> None:
+    """Seaford Heights is near Seaford, or at least in its council or postcode. Without this, a search by distance would miss it."""
+    centre = _centre([point for each in around if not each.estimated and (point := point_of(each))])
     near = [point for each in namesakes if (point := point_of(each)) and _near(point, centre)]
     if point := near[0] if len(near) == 1 else centre:
         (place.latitude, place.longitude), place.estimated = point, True

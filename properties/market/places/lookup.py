@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from properties.files.cells import Cell, read_postcode
-from properties.market.models import Place
+from properties.market.models import Import, Place
 from properties.market.places.builtin import ensure_places
 from properties.market.places.names import other_keys, place_key, qualifier_of
 from properties.market.places.twins import pick_twin
@@ -73,6 +73,8 @@ def find_place(name: str = "", state: str | None = None, postcode: Cell = None, 
         found = [twin]
     # In one state, a town outweighs its namesakes that are too small to have a population on record.
     towns = [place for place in found if place.population]
+    if len(towns) > 1 and Import.objects.filter(source="postcodes", status=Import.Status.PUBLISHED).exists():
+        towns = [place for place in towns if place.postcode] or towns
     if len(towns) == 1 and len({place.state for place in found}) == 1:
         found = towns
     return _one_of(found)

@@ -31,7 +31,7 @@ def _seats(council: str) -> list[Place]:
 
 def main_twin(twins: Sequence[Place]) -> Place:
     """The one that a bare name means."""
-    return max(twins, key=lambda twin: (twin.population or 0, -twin.twin))
+    return max(twins, key=lambda twin: (bool(twin.postcode), twin.population or 0, -twin.twin))
 
 
 def own_area(place: Place, twins: Sequence[Place], areas: Mapping[str, float]) -> str | None:
