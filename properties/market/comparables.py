@@ -41,7 +41,7 @@ class Comparable(Part):
     bedrooms: int | None = None
     land_area: float | None
     source: str
-    own: bool = Field(False, description="From the user's own records.")
+    own: bool = Field(default=False, description="From the user's own records.")
 
 
 class Comparables(AboutSuburb):

@@ -89,7 +89,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return redirect("/data")
 
 
-def _save(files: list[UploadedFile]) -> Path:
+def _save(files: "list[UploadedFile[Any]]") -> Path:
     folder = inbox() / uuid4().hex
     try:
         folder.mkdir(parents=True)

@@ -110,12 +110,14 @@ def _yield(price: Series | None, rent: Series | None) -> Yield | None:
 
 
 def _growth(change: Change) -> Growth:
+    origin = _origin(change.series)
+    origin["thin"] = change.thin
     return Growth(
         years=change.years,
         since=years_before(change.end.period, change.years),
         value=change.yearly_percent,
         total_percent=rounded(change.total_percent, 1),
-        **_origin(change.series) | {"thin": change.thin},
+        **origin,
     )
 
 

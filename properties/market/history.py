@@ -32,7 +32,7 @@ def histories(held: Sequence[Series]) -> list[History]:
             and kind.bedrooms in (None, USUAL_BEDROOMS.get(kind.dwelling))
         ):
             tables[kind.measure, kind.level, kind.source, kind.span][kind.dwelling] = series
-    charts = []
+    charts: list[History] = []
     for measure in _TITLES:
         for levels in (("suburb", "group"), ("postcode",), ("region",)):
             if found := [table for key, table in tables.items() if key[0] == measure and key[1] in levels]:

@@ -131,5 +131,5 @@ class Intake:
 def discard_rows(origin: Import) -> None:
     for model in _COLUMNS:
         rows = model._default_manager.filter(origin=origin)
-        while rows.filter(id__in=rows.values("id")[:BATCH]).delete()[0]:
+        while rows.filter(pk__in=rows.values("pk")[:BATCH]).delete()[0]:
             pass

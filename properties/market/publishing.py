@@ -31,7 +31,8 @@ def publish(staged: Sequence[Import], check_lease: Callable[[], None]) -> None:
     origins = [origin for origin in origins if origin not in superseded]
     states = set(STATE_NAMES) if sources & _EVERY_STATE else {SOURCES[source].state for source in sources} - {""}
 
-    stale, rows = [], []
+    stale: list[int] = []
+    rows = []
     for state in states:
         held = {
             row[1:]: row[0] for row in SuburbSummary.objects.filter(state=state).values_list("id", *SUMMARY_COLUMNS)

@@ -79,7 +79,7 @@ def load_series(where: Q, origins: Iterable[Import] | None = None) -> dict[str, 
         name = row[3].partition("(")[2] if row[2] == "suburb" else row[3]
         identity = (origin.source, origin.computed, row[1], row[2], name, row[4:7], len(period))
         if (series := found.get(identity)) is None:
-            series = found[identity] = Series(Kind(origin.source, origin.computed, *row[2:7], len(period)))
+            series = found[identity] = Series(Kind._make((origin.source, origin.computed, *row[2:7], len(period))))
             by_key[row[1]].append(series)
         series.readings[period] = Reading(*row[7:])
     return by_key

@@ -54,7 +54,7 @@ class SuburbRow(Part):
 
 def summary_rows(dwelling: str, **filters: Any) -> list[dict[str, Any]]:
     fields = [field.attname for field in SuburbSummary._meta.fields]
-    return list(SuburbSummary.objects.filter(dwelling=dwelling, **filters).values(*fields, **PLACE_FIELDS))  # type: ignore[arg-type]
+    return list(SuburbSummary.objects.filter(dwelling=dwelling, **filters).values(*fields, **PLACE_FIELDS))
 
 
 def past_growth(row: Row, years: Sequence[int] = (5, 1)) -> tuple[float | None, int | None]:

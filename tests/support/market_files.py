@@ -38,7 +38,8 @@ def import_files(folder, files, *options):
 def sa_sales_rows(suburbs, year=2026):
     """`suburbs` gives each one's sales and median a year before, then this year's."""
     header = ["City", "Suburb", *(f"{kind}\n1Q {each}" for each in (year - 1, year) for kind in ("Sales", "Median"))]
-    return [[*header, "Median Change"], *(["COUNCIL", name, *cells, ""] for name, cells in suburbs.items())]
+    councils = {name: "SOUTH" if name.startswith(("SEAFORD", "ALDINGA")) else "NORTH" for name in suburbs}
+    return [[*header, "Median Change"], *([councils[name], name, *cells, ""] for name, cells in suburbs.items())]
 
 
 def sa_sales(suburbs, year=2026):

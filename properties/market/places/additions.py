@@ -56,8 +56,8 @@ def add_places(localities: Iterable[Locality]) -> None:
             continue
         unclaimed = list(twins)
         for cluster in _clusters(entries, in_postcode):
-            if place := _same_place(cluster[0], unclaimed):
-                unclaimed.remove(place)
+            if same := _same_place(cluster[0], unclaimed):
+                unclaimed.remove(place := same)
             else:
                 name = proper_name(without_qualifier(cluster[0].name))
                 twins.append(place := Place(name=name, key=key, state=state, twin=len(twins), estimated=False))
@@ -123,7 +123,7 @@ def _fill(place: Place, cluster: list[Locality]) -> None:
 
 
 def _estimate(place: Place, namesakes: list[Place], around: list[Place]) -> None:
-    """Seaford Heights is near Seaford, or at least in its council or postcode. Without this, a search by distance would miss it."""
+    """Seaford Heights is near Seaford, or at least in its council. A search by distance would otherwise miss it."""
     centre = _centre([point for each in around if not each.estimated and (point := point_of(each))])
     near = [point for each in namesakes if (point := point_of(each)) and _near(point, centre)]
     if point := near[0] if len(near) == 1 else centre:

@@ -79,7 +79,7 @@ def test_a_refusal_gives_a_link_and_the_other_sources_go_on(publishers, call):
         "rent-and-sales-report.html": b'<a href="/x/2027/Sales_Tables_Jun_2025.xlsx"><a href="issue-1-sales-tables-'
         b'december-2025-quarter.xlsx"><a href="rent-tables-march-2026-quarter.xlsx">',
         "december-2025-quarter.xlsx": made.nsw_sales_table([[2830, "Strata", "400", "40", "1%"]]),
-        "march-2026-quarter.xlsx": b"<!DOCTYPE html><title>Just a moment</title>",
+        "rta-bond-statistics.xlsx": b"<!DOCTYPE html><title>Just a moment</title>",
         "id=private-rent-report": b'{"success": false, "error": {"message": "Not found"}}',
         "id=metro-median-house-sales": b"[1]",
         "AU.zip": made.zipped(
