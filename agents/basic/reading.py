@@ -43,9 +43,9 @@ class Reading:
     is_listing: bool = False
 
     def put(self, name: str, quantity: Quantity, value: Decimal) -> None:
-        if name in ("budget", "min_price") and quantity.high:
+        if name in ("budget", "min_price") and (high := quantity.high):
             self.put("min_price", replace(quantity, high=None), value)
-            name, quantity, value = "budget", replace(quantity, value=quantity.high), quantity.high
+            name, quantity, value = "budget", replace(quantity, value=high), high
         self.facts[name] = quantity.text or plain(value)
         self.said[name] = as_said(quantity)
 

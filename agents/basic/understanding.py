@@ -208,5 +208,9 @@ def _in_state(last: Ask, state: str) -> dict[str, Any]:
     places = last.known.get("places", [])
     if last.asked != "state" and not any(state in place["states"] for place in places):
         return {}
-    undecided = next((place for place in places if not place["state"]), places[0] if places else None)
-    return {"places": [place | {"state": state} if place is undecided else place for place in places]} if places else {}
+    undecided = next((index for index, place in enumerate(places) if not place["state"]), 0)
+    return (
+        {"places": [place | {"state": state} if index == undecided else place for index, place in enumerate(places)]}
+        if places
+        else {}
+    )

@@ -197,7 +197,7 @@ def listing(ask: Ask, desk: Desk) -> str:
     sheets = (sums.deal_sheet("calculate_cash_flow", ask, desk), fill("calculate_stamp_duty", ask))
     sheet = next((each for each in sheets if not each.missing), None)
     results = desk.run_all(*wanted, *([(sheet.tool, sheet.given)] if sheet else []))
-    ask.calculation = sheet and {"calculator": sheet.tool, "input": sheet.given}
+    ask.calculation = {"calculator": sheet.tool, "input": sheet.given} if sheet else None
     closing = (
         wording.question(ask, sheets[0].missing[0])
         if sheets[0].missing

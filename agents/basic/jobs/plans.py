@@ -47,7 +47,7 @@ def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
         "Bought at the median price and let at the median rent, before tax:",
         wording.table(["Suburb", "Gross yield", "Cash flow a week", f"With {rise}", "Risk"], table),
         steps.get("compare", {}).get("summary"),
-        saved and saved.get("summary", "Nothing was saved to your shortlist."),
+        saved.get("summary", "Nothing was saved to your shortlist.") if saved else "",
     )
 
 
