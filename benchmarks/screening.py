@@ -11,7 +11,7 @@ from datetime import date
 from benchmarks.market_store import open_store
 
 TODAY = date(2026, 12, 25)
-TARGET = 8  # cash flow calculations for each listing
+TARGET = 3  # cash flow calculations for each listing
 
 
 def main() -> None:
@@ -57,8 +57,9 @@ def main() -> None:
     times = []
     for title, work, goal in (
         ("Baseline: one cash flow calculation for each", once_each, ""),
-        ("First screening", lambda: screen(caller.client, given, TODAY), f"  target under {TARGET} x"),
-        ("Again, as for a sort or an export", lambda: screen(caller.client, given, TODAY), ""),
+        ("The first page", lambda: screen(caller.client, given, TODAY, size=50), f"  target under {TARGET} x"),
+        ("That page again", lambda: screen(caller.client, given, TODAY, size=50), ""),
+        ("Then an export, with every highest offer", lambda: screen(caller.client, given, TODAY), ""),
     ):
         start = time.process_time()
         work()

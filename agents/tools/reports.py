@@ -33,6 +33,8 @@ class Draft(Result):
 
 def _latest_calculations(caller: Caller) -> list[SectionInput]:
     """Those of the last turn that had any, since earlier turns are mostly what it corrected."""
+    if caller.conversation_id is None:
+        return []
     steps = Step.objects.filter(
         run__conversation_id=caller.conversation_id,
         run__client=caller.client,
@@ -40,7 +42,7 @@ def _latest_calculations(caller: Caller) -> list[SectionInput]:
         status=Status.DONE,
         name__in=CALCULATORS,
     )
-    if caller.conversation_id is None or not (last := steps.order_by("run__number").last()):
+    if not (last := steps.order_by("run__number").last()):
         return []
     found: list[SectionInput] = []
     for step in steps.filter(run=last.run_id):

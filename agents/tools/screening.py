@@ -12,5 +12,4 @@ class ScreeningRequest(ScreeningInput):
 @tool("Screen the listings", agents=("analyst", "researcher", "strategist"), card="screening", outside=True)
 def screen_listings(arguments: ScreeningRequest, caller: Caller) -> Screening:
     """Test every saved listing against the strategy's criteria, with cash needed, weekly cost and highest offer."""
-    found = screen(caller.client, arguments, timezone.localdate())
-    return found.model_copy(update={"results": found.results[: arguments.limit]})
+    return screen(caller.client, arguments, timezone.localdate(), size=arguments.limit)

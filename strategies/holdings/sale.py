@@ -94,7 +94,7 @@ def sale_of(holding: Holding, given: SaleInput, today: date) -> Sale:
     whole = _whole_sale(record, given, price, price - selling, sold)
     if not record.cost_items:
         notes.warn("No duty, legal costs or improvements are saved for it, so the gain is overstated.")
-    owners = record.owners or [OwnerRecord(name=SOLE_OWNER, share_percent=Decimal(100))]
+    owners = record.owners or [OwnerRecord.model_validate({"name": SOLE_OWNER, "share_percent": 100})]
     income = given.taxable_income
     earned = profile_of(holding.client).facts.get("annual_income")
     if not record.owners and earned is not None:

@@ -25,7 +25,7 @@ LONGEST_PROSE = 20_000
 class SectionInput(Input):
     calculator: str = Field(max_length=80, description="A calculator tool's name, such as calculate_roi.")
     input: dict[str, Any] = Field(description="What that tool takes.")
-    label: str | None = Field(None, max_length=120)
+    label: str | None = Field(default=None, max_length=120)
 
 
 class Wording(Input):

@@ -102,7 +102,7 @@ def _tables(values: dict[str, Any], schema: Schema, prefix: str = "") -> list[Ta
 
 def _spread(rows: Rows, columns: dict[str, Schema], compared: Rows) -> tuple[Rows, dict[str, Schema]]:
     """A list of figures with one for each compared property becomes a column for each."""
-    spread = {}
+    spread: dict[str, Schema] = {}
     for name, about in columns.items():
         if about.get("items", {}).get("type") == "number" and len(rows[0][name]) == len(compared):
             spread |= {f"{name}.{n}": about["items"] | {"title": each["name"]} for n, each in enumerate(compared)}

@@ -34,8 +34,8 @@ class Screened(Part):
     gross_yield: Percent | None
     cash_needed: Money | None
     weekly_cost: Money | None = Field(description="Negative where it pays its way.")
-    highest_offer: Money | None
-    limited_by: str
+    highest_offer: Money | None = None
+    limited_by: str = ""
 
 
 def offered(listing: Listing) -> Offered | None:
@@ -96,12 +96,14 @@ def _money_met(listing: Listing, brief: Criteria, buyer: Buyer, facts: Offered |
         met["Budget"] = _across_the_range(listing, lambda price: price <= budget)
     if least:
         met["Yield"] = _across_the_range(listing, lambda price: rent * 52 * 100 >= least * price, rent > 0)
+    if facts is None:
+        return met | {name: None for name, limit in (("Cash", cash), ("Weekly cost", weekly)) if limit is not None}
     if cash is not None:
-        met["Cash"] = facts and _across_the_range(
+        met["Cash"] = _across_the_range(
             listing, lambda price: cash_needed(buyer, facts.state, facts.use, price) <= cash
         )
     if weekly is not None:
-        fits = facts and _across_the_range(listing, lambda price: weekly_cost(buyer, facts, price) <= weekly, rent > 0)
+        fits = _across_the_range(listing, lambda price: weekly_cost(buyer, facts, price) <= weekly, rent > 0)
         # With no income the cost is before tax, and a tax saving might yet bring it within the limit.
         saves_tax = listing.new_dwelling or listing.property_type == "commercial"
         met["Weekly cost"] = None if fits is False and saves_tax and not buyer.incomes else fits
@@ -111,7 +113,6 @@ def _money_met(listing: Listing, brief: Criteria, buyer: Buyer, facts: Offered |
 def screen_one(listing: Listing, brief: Criteria, buyer: Buyer) -> Screened:
     facts, price = offered(listing), listing.price_low or None
     met = _facts_met(listing, brief) | _money_met(listing, brief, buyer, facts)
-    offer, limited_by = highest_offer(buyer, facts, brief) if facts else (None, "")
     return Screened(
         listing_id=listing.pk,
         listing=str(listing),
@@ -123,6 +124,9 @@ def screen_one(listing: Listing, brief: Criteria, buyer: Buyer) -> Screened:
         gross_yield=listing.gross_yield,
         cash_needed=cash_needed(buyer, facts.state, facts.use, price) if facts and price else None,
         weekly_cost=weekly_cost(buyer, facts, price) if facts and price and facts.weekly_rent else None,
-        highest_offer=offer,
-        limited_by=limited_by,
     )
+
+
+def add_highest_offer(row: Screened, listing: Listing, brief: Criteria, buyer: Buyer) -> None:
+    if facts := offered(listing):
+        row.highest_offer, row.limited_by = highest_offer(buyer, facts, brief)

@@ -12,7 +12,6 @@ from strategies.finance.buying import BuyingInput, calculate_buying_costs
 from strategies.finance.cash_flow import calculate_cash_flow
 from strategies.finance.deal_inputs import DealInput
 from strategies.finance.fields import Use
-from strategies.finance.owners import OwnerInput
 from strategies.finance.rulebook import cents
 from strategies.strategy.criteria import Criteria
 
@@ -50,7 +49,7 @@ def cash_needed(buyer: Buyer, state: StateCode, use: Use, price: Decimal) -> Dec
 def deal_input(buyer: Buyer, offered: Offered, price: Decimal) -> DealInput:
     owners: dict[str, Any] = {}
     if len(buyer.incomes) > 1:
-        owners["owners"] = [OwnerInput(taxable_income=income) for income in buyer.incomes]
+        owners["owners"] = [{"taxable_income": income} for income in buyer.incomes]
     elif buyer.incomes:
         owners["taxable_income"] = buyer.incomes[0]
     return DealInput(

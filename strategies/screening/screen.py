@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, get_args
 
+from django.core.paginator import Paginator
 from django.db.models import Case, F, Q, When
 from pydantic import Field
 
@@ -16,7 +17,7 @@ from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.fields import InterestRate
 from strategies.finance.rulebook import DEFAULTS
 from strategies.profiles.models import profile_of
-from strategies.screening.checks import ROOM_OVER_FLOOR, Outcome, Screened, screen_one
+from strategies.screening.checks import ROOM_OVER_FLOOR, Outcome, Screened, add_highest_offer, screen_one
 from strategies.screening.pricing import Buyer
 from strategies.strategy.criteria import Criteria, active_criteria
 
@@ -100,13 +101,22 @@ def _in_order(rows: list[Screened], key: SortKey, descending: bool) -> list[Scre
     return known + [row for row in rows if getattr(row, key) is None]
 
 
-def screen(client: Client, given: ScreeningInput, today: date) -> Screening:
+def screen(client: Client, given: ScreeningInput, today: date, page: str = "1", size: int = MOST_LISTINGS) -> Screening:
+    """The counts cover every listing, and `results` one page of them."""
     brief = active_criteria(client)
     if brief is None or (not any(brief.model_dump().values()) and brief.max_weekly_cost is None):
         raise Problem("There is no brief to screen against. Give the strategy a budget or other criteria first.")
     notes = Notes()
     buyer = _buyer(client, given, today, notes)
-    rows = [screen_one(listing, brief, buyer) for listing in _listings(client, brief, notes)]
+    listings = {listing.pk: listing for listing in _listings(client, brief, notes)}
+    rows = [screen_one(listing, brief, buyer) for listing in listings.values()]
+
+    def one_page() -> list[Screened]:
+        return list(Paginator(_in_order(rows, given.sort, given.descending), size).get_page(page))
+
+    # Finding the highest offer is most of the work, so it is done only for the rows that need it.
+    for row in rows if given.sort == "highest_offer" else one_page():
+        add_highest_offer(row, listings[row.listing_id], brief, buyer)
     counts = Counter(row.verdict for row in rows)
     summary = (
         f"**{counts['pass']:,} of {len(rows):,}** listings for sale meet the brief. {counts['fail']:,} miss it, and "
@@ -122,6 +132,6 @@ def screen(client: Client, given: ScreeningInput, today: date) -> Screening:
         unknown=counts["unknown"],
         failed=counts["fail"],
         after_tax=bool(buyer.incomes),
-        results=_in_order(rows, given.sort, given.descending),
+        results=one_page(),
         **notes.fields(),
     )

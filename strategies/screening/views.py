@@ -36,12 +36,14 @@ def screening(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"client": client, "form": form, "strategy": strategy, "brief": brief}
     if not form.is_valid():
         return render(request, "screening/screening.html", context, status=400)
+    today, page, extension = timezone.localdate(), request.GET.get("page", "1"), request.GET.get("export", "")
     try:
-        result = screen(client, form.input, timezone.localdate())
+        if extension in EXPORTS:
+            content = EXPORTS[extension](screen(client, form.input, today))
+            return download(content, f"Screening {client.name} {today}", extension)
+        result = screen(client, form.input, today, page, PAGE_SIZE)
     except Problem as problem:
         return render(request, "screening/screening.html", context | {"problem": problem})
-    if (extension := request.GET.get("export", "")) in EXPORTS:
-        return download(EXPORTS[extension](result), f"Screening {client.name} {timezone.localdate()}", extension)
     columns = {
         "listing": "Listing",
         "verdict": "Against the brief",
@@ -53,7 +55,8 @@ def screening(request: HttpRequest) -> HttpResponse:
     }
     context |= {
         "result": result.model_dump(mode="json", exclude={"results"}),
-        "page": Paginator(result.results, PAGE_SIZE).get_page(request.GET.get("page")),
+        "rows": result.results,
+        "page": Paginator(range(result.screened), PAGE_SIZE).get_page(page),
         "columns": columns,
         "order": form.input,
     }

@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from properties.errors import Problem
 from properties.listings.models import Listing
-from strategies.screening import screen
+from strategies.screening import screen, views
 
 HOUSE = {
     "suburb": "Mount Barker", "state": "SA", "property_type": "house", "bedrooms": 3, "land_area": 600,
@@ -124,13 +124,22 @@ def test_only_her_own_listings_for_sale_are_screened_and_the_nearest_come_first(
 def test_no_price_sorts_last_both_ways(pages, add, brief, descending, prices):
     brief(**BRIEF)
     add(price_low=None, price_high=None), add(), add(price_low=500_000)
-    assert [row.price for row in pages.get(f"/screening?sort=price&descending={descending}").context["page"]] == prices
+    assert [row.price for row in pages.get(f"/screening?sort=price&descending={descending}").context["rows"]] == prices
+
+
+def test_sorting_by_offer_covers_every_page(pages, add, brief, monkeypatch):
+    monkeypatch.setattr(views, "PAGE_SIZE", 2)
+    brief(min_yield=5.2)
+    for rent in (700, 500, 600):
+        add(weekly_rent=rent)
+    shown = [pages.get(f"/screening?sort=highest_offer&page={page}").context["rows"] for page in (1, 2)]
+    assert [[row.highest_offer for row in rows] for rows in shown] == [[500_000, 600_000], [700_000]]
 
 
 def test_exports_keep_text_as_text_and_figures_as_figures(pages, add, brief):
     brief(**BRIEF)
     add(address='=HYPERLINK("x") Café', weekly_rent=2000)
-    [shown] = pages.get("/screening").context["page"]
+    [shown] = pages.get("/screening").context["rows"]
     [line] = csv.DictReader(io.StringIO(pages.get("/screening?export=csv").content.decode("utf-8-sig")))
     assert line["Listing"] == f"'{shown.listing}"
     assert line["Weekly cost before tax"] == str(shown.weekly_cost)
