@@ -72,7 +72,7 @@ class HeldProperty(Input):
     @property
     def loans(self) -> list[HeldLoan]:
         terms = self.model_dump(include={"interest_rate", "interest_only", "years_left", "offset_balance"})
-        return [HeldLoan(balance=self.owing, **terms)] * bool(self.owing) + self.other_loans
+        return [HeldLoan.model_construct(balance=self.owing, **terms)] * bool(self.owing) + self.other_loans
 
     def shares(self) -> list[Owner]:
         listed = [

@@ -91,3 +91,7 @@ def test_bad_holdings_are_refused_by_name():
         portfolio(FIRST | {"other_loans": [{"balance": 1, "secured_on": "Nowhere"}]})
     with pytest.raises(Problem, match=r"^next_state"):
         portfolio(HOME, next_price=500_000)
+
+
+def test_the_largest_purchase_is_a_no_and_not_a_crash():
+    assert portfolio(FIRST, next_price=10_000_000_000).can_buy is False
