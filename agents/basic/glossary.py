@@ -88,6 +88,8 @@ def term_asked(text: str) -> str | None:
     """ "What is land tax?" asks for a meaning. "What is the land tax?" asks for a figure."""
     if re.search(r"\b(?:tax|gearing|cgt|budget) (?:changes|reforms?)|new tax (?:rules|laws)", text):
         return "cgt" if "cgt" in text else "negative gearing"
+    if re.search(r"negative(?:ly)? gear\w+ (?:means|is|still|work)", text):
+        return "negative gearing"
     if re.search(r"\b(?:trust|company) (?:or|vs|versus)\b|\b(?:or|vs|versus) (?:\w+ ){0,2}(?:trust|company)\b", text):
         return "structure"
     for term, (words, _, _) in TERMS.items():

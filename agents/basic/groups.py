@@ -40,7 +40,7 @@ def holdings(text: str, numbers: list[Labelled], places: list[Spot]) -> list[dic
         opens = groups[index - 1].end if index else 0
         own = [kind for kind in kinds if opens <= kind.start() < group.end + 8]
         kind = own[0] if own else next((each for each in reversed(kinds) if each.start() < opens), None)
-        use = kind.lastgroup if kind else "rental"
+        use = kind.lastgroup if kind else "rental" if len(groups) > 1 or "weekly_rent" in group.fields else "home"
         has_home = any(other.fields.get("use") == "home" for other in groups)
         group.fields["use"] = "rental" if use == "home" and has_home else use
         if (spot := _place_of(index, groups, places)) and spot.state:

@@ -47,7 +47,7 @@ _MEANS = {
     "returns": {"loan_years": "hold_years"},
     "land_tax": {"value": "land_value"},
     "cash_flow": {"owing": "loan"},
-    "development": {"land_value": "price", "renovation": "build_cost"},
+    "development": {"land_value": "price", "renovation": "build_cost", "value": "sale_price"},
     "flip": {"expenses": "holding_costs"},
     "borrowing": {"deposit": "savings", "owing": "debts", "loan": "debts"},
     "discovery": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
@@ -124,7 +124,8 @@ def answer(reading: Reading, asked: str) -> None:
 def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
     """`earlier` is what was known, where the message goes on with the same job."""
     for old, new in _MEANS.get(job, {}).items():
-        _rename(reading, old, new)
+        if new != "sale_price" or "price" in reading.facts:
+            _rename(reading, old, new)
     if job not in ("portfolio", "cgt", "land_tax"):
         _rename(reading, "value", "price")
     if "rate_rise" in earlier:
@@ -133,6 +134,8 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
             _put(reading, "rate_rise", small[0])
     if reading.facts.get("interest_only") and any(each.kind == "years" and each.value <= 10 for each in reading.loose):
         _fill(reading, "interest_only_years")
+    if job in ("discovery", "recommend") and any(each.per == "year" for each in reading.loose):
+        _fill(reading, "income")
     if job == "flip":
         _renovation_by_size(reading)
     for name in _EXPECTED.get(job, ()):

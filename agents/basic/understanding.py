@@ -119,9 +119,7 @@ def _job(reading: Reading, ranked: dict[str, float], last: Ask) -> str:
         return last.job
     if score >= CLEAR or (score >= 1.5 and best != "suburb"):
         return best
-    if best == "suburb" and (len(reading.text.split()) <= 4 or score < 2 or reading.loose):
-        return best if "places" in reading.facts or unknown_name(reading.text) else ""
-    return ""
+    return best if best == "suburb" and ("places" in reading.facts or unknown_name(reading.text)) else ""
 
 
 def _only_money_words(reading: Reading, ranked: dict[str, float]) -> bool:

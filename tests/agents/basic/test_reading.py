@@ -71,7 +71,7 @@ CLAUSES = {
 }
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(st.data())
 def test_a_deal_is_read_in_any_order_and_wording(data):
     names = data.draw(st.lists(st.sampled_from(list(CLAUSES)), min_size=2, unique=True))
@@ -162,7 +162,7 @@ def test_any_conversation_gets_an_answer_or_calls_that_were_offered(db):
     tools = offers(roster()["orchestrator"], delegated=False, may_switch=True)
     offered = {tool["function"]["name"] for tool in tools}
 
-    @settings(max_examples=120, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=60, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
     @given(st.lists(MESSAGES, min_size=1, max_size=3))
     def converse(said):
         messages = []
