@@ -14,7 +14,7 @@ from properties.listings.grid import Bounds
 from properties.listings.models import MapView, Status
 from properties.listings.search import ADVANCED, SIDES, Filters
 from properties.market.models import Place
-from properties.market.places.distance import box_around, point_of
+from properties.market.places.distance import box_around, km_between, point_of
 from properties.market.places.lookup import find_place, places
 from properties.shapes import Money, Result
 from properties.states import STATE_NAMES, State, read_state
@@ -88,16 +88,20 @@ def set_by_hand(user: User, client_id: UUID, filters: MapFilters, keep_highlight
     view = _view_of(user, client_id)
     kept = {"highlight": view.filters["highlight"]} if keep_highlight and "highlight" in view.filters else {}
     view.filters = filters.model_dump(mode="json", exclude_defaults=True) | kept
-    if filters.bounds and (place := _largest_place_in(filters.bounds)):
+    if filters.bounds and (place := _landmark(filters.bounds)):
         view.filters["place"] = f"around {place.name} {place.state}"
     view.set_by = "user"
     view.save()
 
 
-def _largest_place_in(box: Bounds) -> Place | None:
+def _landmark(box: Bounds) -> Place | None:
+    """What a person would say that the map shows: close up, the suburb in the middle; further out, the city."""
     if box.north - box.south > 4:
         return None
     inside = places().filter(latitude__range=(box.south, box.north), longitude__range=(box.west, box.east))
+    if box.north - box.south < 0.15:
+        middle = ((box.south + box.north) / 2, (box.west + box.east) / 2)
+        return min(inside, key=lambda place: km_between(middle, point_of(place) or middle), default=None)
     return inside.filter(population__isnull=False).order_by("-population").first()
 
 

@@ -72,7 +72,7 @@
     }
 
     fill(view) {
-      for (const field of this.form.elements) {
+      for (const field of this.form.querySelectorAll("[name]")) {
         const value = view[field.name] ?? field.dataset.default ?? "";
         field.value = field.name.endsWith("price") ? value.toLocaleString("en-AU") : value;
       }
@@ -92,7 +92,7 @@
       const { south, north, west, east } = this.wanted;
       this.steering = true;
       this.map.invalidateSize({ animate: false });
-      this.map.fitBounds([[south, west], [north, east]], { animate: false, maxZoom: this.wanted.zoom ?? 15 });
+      this.map.fitBounds([[south, west], [north, east]], { animate: false, padding: this.wanted.set_by === "agent" ? [40, 20] : [0, 0], maxZoom: this.wanted.zoom ?? 15 });
       this.steering = false;
       this.placed = true;
       this.changed(false);
