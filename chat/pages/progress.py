@@ -72,7 +72,7 @@ class Node:
     def title(self) -> str:
         if self.step.kind == Kind.MODEL:
             return f"{agent_title(self.step.name)}: {'writing' if self.step.text else 'thinking'}"
-        return self.step.title or (self.tool.title if self.tool else words(self.step.name))
+        return REFERENCE.sub("…", self.step.title) or (self.tool.title if self.tool else words(self.step.name))
 
     @property
     def state(self) -> str:

@@ -17,7 +17,7 @@ PAGES = [
 # The second needs only the rules that either can affect.
 VIEWS = [
     (1440, "light", ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]),
-    (390, "dark", ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]),
+    (390, "dark", ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"]),
 ]
 FINDINGS = """(runOnly) => axe.run({runOnly, resultTypes: ["violations"]})
     .then((found) => found.violations.flatMap((rule) => rule.nodes.map((at) => rule.id + at.html.slice(0, 140))))"""
