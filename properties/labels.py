@@ -56,7 +56,7 @@ def _number(value: float | Decimal, unit: str) -> str:
     if unit == "percent":
         return formats.percent(value, 0 if value == int(value) else 2)
     # Years and postcodes take no comma.
-    return (f"{value:,}" if abs(value) >= 10_000 else f"{value}").removesuffix(".0").replace("-", "−")
+    return (f"{value:,}" if abs(float(value)) >= 10_000 else f"{value}").removesuffix(".0").replace("-", "−")
 
 
 def _day(text: str) -> str:

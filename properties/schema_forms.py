@@ -202,7 +202,8 @@ def _widget(schema: Schema, value: Any, required: bool) -> forms.Widget:
         return forms.Textarea({"rows": 4} | attrs)
     if schema.get("format") == "date":
         return forms.DateInput(attrs | {"type": "date"})
-    if kind in ("number", "integer") and schema.get("minimum", schema.get("exclusiveMinimum", -1)) >= 0:
+    least: Any = schema.get("minimum", schema.get("exclusiveMinimum", -1))
+    if kind in ("number", "integer") and least >= 0:
         attrs["inputmode"] = "decimal"  # A phone's number pad has no minus sign.
     return forms.TextInput(attrs | {"autocomplete": "off"})
 

@@ -49,7 +49,7 @@ def marked_answer(run: Run) -> SafeString:
     html_parts = re.split(
         r"(<a\b.*?</a>)", re.sub(r'<a\b(?:"[^"]*"|[^">])*>', lambda tag: loose.sub("", tag[0]), html), flags=re.S
     )
-    marked = (whole.sub(lambda found, part=part: mark(found, part.startswith("<a ")), part) for part in html_parts)  # type: ignore[misc]
+    marked = (whole.sub(lambda found, part=part: mark(found, part.startswith("<a ")), part) for part in html_parts)
     return mark_safe(loose.sub("", "".join(marked)))
 
 

@@ -85,7 +85,7 @@ def move_up(request: HttpRequest, run_id: UUID, step_id: UUID) -> HttpResponse:
     node = _own_node(request, run_id, step_id)
     if not (node.parent and node.can_rise):
         raise Problem("That step cannot move up: it has started, is first already, or needs the step above it.")
-    order = [each.step.id for each in node.parent.queue]
+    order: list[controls.Id] = [each.step.id for each in node.parent.queue]
     order.insert(order.index(step_id) - 1, order.pop(order.index(step_id)))
     controls.reorder(run_id, order)
     return HttpResponse(status=204)

@@ -27,7 +27,7 @@ def card(
     footer: str = "",
 ) -> SafeString:
     """templates/cards/<name>.html in a frame. Warnings and assumptions follow it, unless it placed them itself."""
-    context = {"tool": tool, "title": title, "input": input, "result": result, "footer": footer}
+    context: dict[str, Any] = {"tool": tool, "title": title, "input": input, "result": result, "footer": footer}
     if not name:
         shown = {
             key: value
