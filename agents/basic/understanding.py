@@ -181,7 +181,7 @@ def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
             known["rent"] += sign * known.pop(change)
             said["rent"] = f"{said.get('rent', '')}, {word} {said.pop(change)}".lstrip(", ")
     unread = [as_said(each) for each in reading.loose + reading.surplus if each.kind != "number" or each.value > 50]
-    follows = job == last.job and not starts_afresh and not last.asked
+    follows = bool(job) and job == last.job and not starts_afresh and not last.asked
     best = None if "places" in facts else last.best
     return Ask(
         job, known, said, list(facts), unread, also, follows, "", last.asked, last.calculation, best, reading.text
