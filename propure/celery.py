@@ -7,10 +7,16 @@ from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
 
-app = Celery("propure", include=["agents.tasks", "properties.tasks"], fixups=[])
-app.config_from_object("django.conf:settings", namespace="CELERY")
-app.add_defaults(
-    lambda: {
+
+def new_app() -> Celery:
+    made = Celery("propure", include=["agents.tasks", "properties.tasks"], fixups=[], set_as_current=False)
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.add_defaults(_defaults)
+    return made
+
+
+def _defaults() -> dict[str, Any]:
+    return {
         "worker_pool": "threads",
         "worker_concurrency": int(os.environ.get("PROPURE_WORKER_THREADS") or 32),
         "worker_prefetch_multiplier": 1,
@@ -21,7 +27,9 @@ app.add_defaults(
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
     }
-)
+
+
+app = new_app()
 app.set_default()
 
 

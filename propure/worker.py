@@ -17,7 +17,7 @@ from agents.roster import roster
 from agents.tools.registry import all_tools
 from properties.errors import Problem
 from properties.market.jobs import sweep_imports
-from propure.celery import app
+from propure.celery import app, new_app
 
 log = logging.getLogger(__name__)
 STEPS, IMPORTS = "celery", "imports"
@@ -94,7 +94,8 @@ def consume(queue: str) -> None:
     )
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
     # An app of its own, because a worker narrows its app's queues to those that it consumes.
-    own = type(app)(app.main, include=app.conf.include, fixups=[], set_as_current=False, changes=dict(app.conf))
+    own = new_app()
+    own.conf.update(app.conf.changes)
     worker = own.WorkController(hostname=f"{queue}@propure", queues=[queue], use_eventloop=False, **pool, **quiet)
     threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True).start()
 
