@@ -5,9 +5,23 @@ import platform
 import subprocess
 import sys
 
-ALL = (
-    "start_up projection figures first_token turn_cpu plans growth load faults dashboard ranking backtest imports map_search"
-).split()
+ALL = [
+    "start_up",
+    "projection",
+    "figures",
+    "first_token",
+    "turn_cpu",
+    "plans",
+    "growth",
+    "load",
+    "faults",
+    "dashboard",
+    "screening",
+    "ranking",
+    "backtest",
+    "imports",
+    "map_search",
+]
 
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from: {', '.join(ALL)}.")

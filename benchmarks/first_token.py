@@ -35,8 +35,10 @@ async def main():
                 ours.append(await through_propure(tab, f"n{count}n"))
         base, median = statistics.median(bare), statistics.median(ours)
         print(
-            f"{mode}: direct {base:.0f} ms, websocket {median:.0f} ms ({median / base:.2f} x): {median - base:.0f} ms later"
-            f" at the median of {TURNS}, {p95(ours) - base:.0f} ms at p95. Target {TARGET_MS} ms: {verdict(median - base <= TARGET_MS)}"
+            f"{mode}: direct {base:.0f} ms, websocket {median:.0f} ms ({median / base:.2f} x):"
+            f" {median - base:.0f} ms later"
+            f" at the median of {TURNS}, {p95(ours) - base:.0f} ms at p95."
+            f" Target {TARGET_MS} ms: {verdict(median - base <= TARGET_MS)}"
         )
 
 

@@ -51,7 +51,8 @@ async def measure(rig, count):
     met = p95(lags) < TARGET_MS and whole and together > 0
     print(
         f"  {count:3} at once: lag {statistics.median(lags):.0f} ms at the median, {p95(lags):.0f} ms at p95;"
-        f" all streaming together for {max(together, 0):.0f} s; text {'whole' if whole else 'LOST OR REPEATED'}: {verdict(met)}"
+        f" all streaming together for {max(together, 0):.0f} s;"
+        f" text {'whole' if whole else 'LOST OR REPEATED'}: {verdict(met)}"
     )
     return met
 

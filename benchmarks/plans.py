@@ -33,10 +33,12 @@ async def main():
     (serial, serial_turn), (parallel, parallel_turn) = taken.values()
     ratio = serial / parallel
     print(
-        f"The analyses: {serial:.1f} s in turn, {parallel:.1f} s at once: {ratio:.2f} x. Target {TARGET}: {verdict(ratio >= TARGET)}"
+        f"The analyses: {serial:.1f} s in turn, {parallel:.1f} s at once: {ratio:.2f} x."
+        f" Target {TARGET}: {verdict(ratio >= TARGET)}"
     )
     print(
-        f"With the Orchestrator's two calls: {serial_turn:.1f} s and {parallel_turn:.1f} s: {serial_turn / parallel_turn:.2f} x"
+        f"With the Orchestrator's two calls: {serial_turn:.1f} s and {parallel_turn:.1f} s:"
+        f" {serial_turn / parallel_turn:.2f} x"
     )
 
 

@@ -28,5 +28,6 @@ if __name__ == "__main__":
     ours = seconds(lambda: site.command("tool", "calculate_stamp_duty", stdin='{"state": "QLD", "price": 650000}'))
     site.close()
     print(
-        f"Imports alone {bare:.2f} s; propure tool {ours:.2f} s ({ours / bare:.1f} x). Target {TARGET} s: {verdict(ours <= TARGET)}"
+        f"Imports alone {bare:.2f} s; propure tool {ours:.2f} s ({ours / bare:.1f} x)."
+        f" Target {TARGET} s: {verdict(ours <= TARGET)}"
     )

@@ -58,7 +58,8 @@ async def main():
     print(f"Bare litellm loop, as installed: {bare:.0f} ms. Async, with streaming logging off: {tuned:.0f} ms.")
     for mode, taken in ours.items():
         print(
-            f"Propure, {mode}: {taken:.0f} ms. Target 2 x: {taken / bare:.2f} x the first, {verdict(taken <= 2 * bare)};"
+            f"Propure, {mode}: {taken:.0f} ms."
+            f" Target 2 x: {taken / bare:.2f} x the first, {verdict(taken <= 2 * bare)};"
             f" {taken / tuned:.2f} x the second, {verdict(taken <= 2 * tuned)}"
         )
     for name, taken in peers.items():

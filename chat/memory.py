@@ -41,7 +41,9 @@ def search_conversations(client: Client, query: str, limit: int = 10, leave_out:
     """The best message of each matching conversation. `leave_out` is a run, such as the one that is asking."""
     if not (query := clean_text(query).strip()[:500]):
         return []
-    messages = Message.objects.filter(session__client=client).exclude(text="").exclude(run_id=leave_out).order_by("-id")
+    messages = Message.objects.filter(session__client=client).exclude(text="").order_by("-id")
+    if leave_out:
+        messages = messages.exclude(run_id=leave_out)
     wanted = terms(query)
     likeness = _by_meaning(client, messages, query) if embedding_model() else {}
     scores = {key: score for key, score in likeness.items() if score >= LEAST_LIKENESS}
@@ -51,7 +53,10 @@ def search_conversations(client: Client, query: str, limit: int = 10, leave_out:
     found = Message.objects.select_related("session").in_bulk(best)
     hits: dict[UUID, Hit] = {}
     for message in (found[key] for key in best if key in found):
-        hits.setdefault(message.session_id, Hit(message.session, excerpt(MARKUP.sub(r"\1", message.text), wanted), message.role, bool(likeness)))
+        hits.setdefault(
+            message.session_id,
+            Hit(message.session, excerpt(MARKUP.sub(r"\1", message.text), wanted), message.role, bool(likeness)),
+        )
     return list(hits.values())[:limit]
 
 
@@ -59,7 +64,9 @@ def _by_words(messages: QuerySet[Message], wanted: list[str]) -> dict[int, float
     rows: dict[int, str] = {}
     for term in wanted:  # one at a time, so that a common word cannot crowd out a rare one
         having = messages.filter(Q(text__icontains=term) | Q(session__title__icontains=term))
-        rows |= {key: f"{title} {text}" for key, title, text in having.values_list("id", "session__title", "text")[:200]}
+        rows |= {
+            key: f"{title} {text}" for key, title, text in having.values_list("id", "session__title", "text")[:200]
+        }
     return {key: share for key, text in rows.items() if (share := share_found(wanted, text))}
 
 
@@ -84,7 +91,9 @@ def _remember(client: Client, messages: list[tuple[int, str]]) -> None:
         Memory(message_id=key, model=embedding_model(), vector=array("f", vector).tobytes())
         for (key, _), vector in zip(messages, vectors, strict=True)
     ]
-    Memory.objects.bulk_create(rows, update_conflicts=True, unique_fields=["message"], update_fields=["model", "vector"])
+    Memory.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["message"], update_fields=["model", "vector"]
+    )
 
 
 def _embed(client: Client, texts: list[str]) -> list[list[float]]:

@@ -32,7 +32,11 @@ class PastConversations(Result):
 @tool("Past conversations", agents=("orchestrator", "strategist", "report_writer"), hearsay=True)
 def search_conversations(arguments: ConversationQuery, caller: Caller) -> PastConversations:
     """Search earlier conversations."""
-    asking = Run.objects.filter(conversation_id=caller.conversation_id, status__in=LIVE_RUNS) if caller.conversation_id else []
+    asking = (
+        Run.objects.filter(conversation_id=caller.conversation_id, status__in=LIVE_RUNS)
+        if caller.conversation_id
+        else []
+    )
     hits = memory.search_conversations(caller.client, arguments.query, 5, next((run.id for run in asking), None))
     found = [
         PastConversation(

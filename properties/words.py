@@ -2,10 +2,11 @@
 
 import re
 
-COMMON = frozenset(
+_COMMON = (
     "a about an and any are as at be but by can did do does for from had has have how i if in is it me my of on or "
-    "our said say that the their there this to us was we were what when where which who why will with would you".split()
+    "our said say that the their there this to us was we were what when where which who why will with would you"
 )
+COMMON = frozenset(_COMMON.split())
 MOST_TERMS = 12
 
 

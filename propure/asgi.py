@@ -41,7 +41,7 @@ def is_our_origin(scope: Scope) -> bool:
     return origin == f"{scheme}://{host}" and public != f"https://{host}"
 
 
-sockets = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", refuse)]))  # type: ignore[call-overload]
+sockets = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", refuse)]))  # type: ignore[arg-type]
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,5 +1,6 @@
 """What a person can do to a run. Callers check that it is hers."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -71,7 +72,7 @@ def skip(run_id: Id, step_id: Id) -> None:
         tree.settle(step, Status.SKIPPED, results.SKIPPED)
 
 
-def reorder(run_id: Id, step_ids: list[Id]) -> None:
+def reorder(run_id: Id, step_ids: Sequence[Id]) -> None:
     """Of these waiting steps, the first that is ready will start first."""
     with changing(run_id) as tree:
         steps = [tree.find(step_id) for step_id in step_ids]

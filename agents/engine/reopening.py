@@ -58,7 +58,7 @@ def _reset(tree: Tree, step: Step) -> None:
         if step.question and step.kind == Kind.TOOL
         else {}
     )
-    cleared = {
+    cleared: dict[str, object] = {
         "output": None,
         "compact": None,
         "figures": [],

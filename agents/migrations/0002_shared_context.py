@@ -6,33 +6,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('agents', '0001_initial'),
-        ('strategies', '0003_holdings_and_reports'),
+        ("agents", "0001_initial"),
+        ("strategies", "0003_holdings_and_reports"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='step',
-            name='figures',
-            field=models.JSONField(blank=True, default=list, help_text='The amounts and rates that it vouches for.'),
+            model_name="step",
+            name="figures",
+            field=models.JSONField(blank=True, default=list, help_text="The amounts and rates that it vouches for."),
         ),
         migrations.CreateModel(
-            name='ContextEntry',
+            name="ContextEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('conversation_id', models.UUIDField()),
-                ('key', models.CharField(max_length=80)),
-                ('version', models.PositiveIntegerField()),
-                ('value', models.TextField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('client', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='context_entries', to='strategies.client')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("conversation_id", models.UUIDField()),
+                ("key", models.CharField(max_length=80)),
+                ("version", models.PositiveIntegerField()),
+                ("value", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "client",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="context_entries",
+                        to="strategies.client",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'context entries',
-                'ordering': ['key', 'version'],
-                'constraints': [models.UniqueConstraint(fields=('conversation_id', 'key', 'version'), name='entry_versions')],
+                "verbose_name_plural": "context entries",
+                "ordering": ["key", "version"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("conversation_id", "key", "version"), name="entry_versions")
+                ],
             },
         ),
     ]

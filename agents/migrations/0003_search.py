@@ -5,18 +5,17 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('agents', '0002_shared_context'),
+        ("agents", "0002_shared_context"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='WebSearch',
+            name="WebSearch",
             fields=[
-                ('query_hash', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('pages', models.JSONField()),
-                ('searched_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("query_hash", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("pages", models.JSONField()),
+                ("searched_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
             ],
         ),
     ]

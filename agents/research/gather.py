@@ -51,7 +51,9 @@ def gather(queries: list[str], client: Client) -> Gathered:
     held = _held(client)
     for query in queries:
         wanted = terms(query)
-        ranked = sorted(((share_found(wanted, f"{each[1]} {each[3]}"), each) for each in held), key=lambda pair: -pair[0])
+        ranked = sorted(
+            ((share_found(wanted, f"{each[1]} {each[3]}"), each) for each in held), key=lambda pair: -pair[0]
+        )
         found += [
             Finding(query=query, source=source, title=title, url=url, text=excerpt(text, wanted, 500))
             for share, (source, title, url, text) in ranked[:3]
@@ -84,7 +86,9 @@ def _web(queries: list[str]) -> tuple[dict[str, list[dict[str, str]]], list[str]
 
 def _held(client: Client) -> list[tuple[Where, str, str | None, str]]:
     """Source, title, address and text of what is already here."""
-    notes = {(entry.conversation_id, entry.key): entry for entry in list(client.context_entries.order_by("-id")[:500])[::-1]}
+    notes = {
+        (entry.conversation_id, entry.key): entry for entry in list(client.context_entries.order_by("-id")[:500])[::-1]
+    }
     held: list[tuple[Where, str, str | None, str]] = []
     held += [("saved research", note.key, f"/chat/{note.conversation_id}", note.value) for note in notes.values()]
     held += [("saved research", str(item), "/shortlist", item.notes) for item in client.shortlist.exclude(notes="")]

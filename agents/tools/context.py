@@ -60,7 +60,9 @@ def gather_context(arguments: Queries, caller: Caller) -> Gathered:
 def write_context(arguments: EntryToWrite, caller: Caller) -> Written:
     """Keep a named note that other agents in this conversation can read."""
     entry = shared_context.write(caller, arguments.key, arguments.value, arguments.version)
-    return Written(summary=f"Noted {literal(entry.key)} (version {entry.version}).", key=entry.key, version=entry.version)
+    return Written(
+        summary=f"Noted {literal(entry.key)} (version {entry.version}).", key=entry.key, version=entry.version
+    )
 
 
 @tool("Read a note", agents=SHARING, conversational=True, hearsay=True)
@@ -75,11 +77,16 @@ def read_context(arguments: EntryToRead, caller: Caller) -> Entries:
     return Entries(summary=summary, entries=entries)
 
 
-@tool("Search the notes", agents=("web_researcher", "market_analyst", "report_writer"), conversational=True, hearsay=True)
+@tool(
+    "Search the notes", agents=("web_researcher", "market_analyst", "report_writer"), conversational=True, hearsay=True
+)
 def search_context(arguments: EntryQuery, caller: Caller) -> Entries:
     """Find notes in this conversation by their words."""
     wanted = terms(arguments.query)
-    shares = {row: share_found(wanted, f"{row.key} {row.value}") for row in shared_context.latest(caller.conversation_id).values()}
+    shares = {
+        row: share_found(wanted, f"{row.key} {row.value}")
+        for row in shared_context.latest(caller.conversation_id).values()
+    }
     best = sorted((row for row, share in shares.items() if share), key=lambda row: -shares[row])[:5]
     entries = [Version(key=row.key, version=row.version, value=excerpt(row.value, wanted, 1000)) for row in best]
     names = ", ".join(literal(entry.key) for entry in entries)

@@ -5,24 +5,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('properties', '0002_market'),
+        ("properties", "0002_market"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='sale',
-            name='key',
+            model_name="sale",
+            name="key",
             field=models.CharField(max_length=100),
         ),
         migrations.AlterField(
-            model_name='sale',
-            name='origin',
-            field=models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='properties.import'),
+            model_name="sale",
+            name="origin",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="properties.import",
+            ),
         ),
         migrations.AddIndex(
-            model_name='sale',
-            index=models.Index(fields=['origin', 'key'], name='properties__origin__151149_idx'),
+            model_name="sale",
+            index=models.Index(fields=["origin", "key"], name="properties__origin__151149_idx"),
         ),
     ]

@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('properties', '0003_sales_by_import'),
+        ("properties", "0003_sales_by_import"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='place',
-            name='estimated',
-            field=models.BooleanField(db_default=False, help_text='Placed by its namesake or council, until GeoNames is in.'),
+            model_name="place",
+            name="estimated",
+            field=models.BooleanField(
+                db_default=False, help_text="Placed by its namesake or council, until GeoNames is in."
+            ),
         ),
     ]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, ClassVar, Literal, TypedDict
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from properties import labels
 from properties.formats import money, percent, rounded
@@ -20,7 +20,9 @@ UnitName = Literal["money", "percent", ""]
 Value = bool | int | Decimal | date | str
 
 
-class Assumption(Part, frozen=True):
+class Assumption(Part):
+    model_config = ConfigDict(frozen=True)
+
     field: str | None = Field(description="The input that changes it; null for a reading of unsettled law.")
     label: str
     value: bool | int | float | str

@@ -50,7 +50,9 @@ def capital_works(cost: Decimal, started: date, completed: date, spans: Sequence
         return [ZERO] * len(spans)
     yearly = cost * terms["rate"] / 100
     ends = years_later(completed, int(terms["years"])).toordinal() - 1
-    left = cost * min(1, Decimal(max(0, ends - spans[0][0].toordinal() + 1)) / (ends - completed.toordinal() + 1))
+    left = cost * min(
+        Decimal(1), Decimal(max(0, ends - spans[0][0].toordinal() + 1)) / (ends - completed.toordinal() + 1)
+    )
     claims = []
     for first, last in spans:
         days = max(0, min(last.toordinal(), ends) - max(first, completed).toordinal() + 1)

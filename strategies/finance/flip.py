@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 from decimal import ROUND_CEILING, Decimal
+from typing import Any
 
 from pydantic import Field
 
@@ -91,7 +92,7 @@ def _what_if(given: FlipInput, on: date) -> list[WhatIf]:
     slower = {"months": longer, "holding_costs": given.holding_costs and given.holding_costs * longer / given.months}
     dearer = {"renovation_cost": given.renovation_cost * Decimal("1.25")}
     lower = {"sale_price": given.sale_price * Decimal("0.9")}
-    changes = {
+    changes: dict[str, Any] = {
         "It takes three months longer": slower,
         "The renovation costs a quarter more": dearer,
         "It sells for a tenth less": lower,

@@ -39,7 +39,8 @@ def amortise(loan: LoanInput, months: int | None = None) -> tuple[list[Decimal],
     term, interest_only = loan.years * 12, loan.interest_only_years * 12
     rate, offset, extra = loan.interest_rate, loan.offset_balance, loan.extra_monthly
     balance, required, divisor = loan.amount, ZERO, Decimal(1200)
-    charges, balances = [], []
+    charges: list[Decimal] = []
+    balances: list[Decimal] = []
     for month in range(min(term, months or term)):
         interest = (balance - offset) * rate / divisor if balance > offset else ZERO
         if month < interest_only:

@@ -78,7 +78,8 @@ def _terms(given: RepaymentsInput, notes: Notes) -> LoanInput:
     if given.interest_only_years > given.years:
         raise Problem("interest_only_years: cannot be longer than the loan's term")
     terms = given.model_dump(include=set(LoanInput.model_fields))
-    return LoanInput.model_construct(**terms | {"amount": amount, "interest_rate": rate})
+    terms.update(amount=amount, interest_rate=rate)
+    return LoanInput.model_construct(**terms)
 
 
 def calculate_loan(given: RepaymentsInput, today: date) -> Loan:

@@ -88,7 +88,7 @@ def _rating(score: int) -> Rating:
 
 def _factor(name: str, measure: Decimal, scale: tuple[int, int], detail: str) -> Factor:
     safe, reckless = scale
-    score = int(rounded(min(100, max(0, (measure - safe) / (reckless - safe) * 100))))
+    score = min(100, max(0, int(rounded((measure - safe) / (reckless - safe) * 100))))
     return Factor(name=name, rating=_rating(score), score=score, detail=detail)
 
 

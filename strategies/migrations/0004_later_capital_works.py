@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('strategies', '0003_holdings_and_reports'),
+        ("strategies", "0003_holdings_and_reports"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='holding',
-            name='later_capital_works_claimed',
+            model_name="holding",
+            name="later_capital_works_claimed",
             field=models.DecimalField(decimal_places=2, max_digits=14, null=True),
         ),
     ]

@@ -56,9 +56,15 @@ def test_each_figure_links_to_its_step_or_to_the_user(model, talk):
 
 def test_a_figure_is_not_verified_by_a_sub_agent_or_an_echo(model, talk):
     model.script(
-        calls(("delegate_to_analyst", {"task": "Check $41,234"}), DUTY, ("capture_discovery_input", {"savings": 87654})),
+        calls(
+            ("delegate_to_analyst", {"task": "Check $41,234"}), DUTY, ("capture_discovery_input", {"savings": 87654})
+        ),
         say("I make it $41,234."),
-        calls(("recommend_strategy", {}), ("write_context", {"key": "k", "value": "$55,555"}), ("read_context", {"key": "k"})),
+        calls(
+            ("recommend_strategy", {}),
+            ("write_context", {"key": "k", "value": "$55,555"}),
+            ("read_context", {"key": "k"}),
+        ),
         say("$41,234, $650,000, $87,654 and $55,555, but $22,275."),
     )
     assert talk.ask("Tell me things").unverified == ["$41,234", "$650,000", "$87,654", "$55,555"]
@@ -72,7 +78,9 @@ def test_her_profile_vouches_for_what_she_said_in_another_conversation(model, ta
 
 def test_only_what_the_model_saw_is_a_source(caller):
     tool, given = all_tools()["calculate_loan"], {"amount": 500000, "interest_rate": 6, "years": 30}
-    assert figures_of(tool, given, {"monthly_repayment": 2997.75, "summary": ""}) == [["money", 2997.75, "monthly_repayment"]]
+    assert figures_of(tool, given, {"monthly_repayment": 2997.75, "summary": ""}) == [
+        ["money", 2997.75, "monthly_repayment"]
+    ]
 
 
 def test_planted_wrong_figures_are_caught_and_right_ones_are_left(caller):

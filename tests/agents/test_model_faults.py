@@ -17,10 +17,16 @@ both_wires = pytest.mark.parametrize("model", ["openai", "gemini"], indirect=Tru
 
 def piece(index, call_id, name, arguments):
     function = {"arguments": arguments} | ({"name": name} if name else {})
-    return {"tool_calls": [{"index": index, "type": "function", "function": function} | ({"id": call_id} if call_id else {})]}
+    return {
+        "tool_calls": [
+            {"index": index, "type": "function", "function": function} | ({"id": call_id} if call_id else {})
+        ]
+    }
 
 
-@pytest.mark.parametrize(("arguments", "finish"), [('{"name": "cu', None), ('{"name": "cu', "length"), ("", "length"), ("[1]", None)])
+@pytest.mark.parametrize(
+    ("arguments", "finish"), [('{"name": "cu', None), ('{"name": "cu', "length"), ("", "length"), ("[1]", None)]
+)
 def test_broken_arguments_never_run_the_tool(model, talk, probe, arguments, finish):
     model.script(calls(("probe", arguments), finish=finish), say("Sorry."))
     assert talk.ask("Go").status == "done"
@@ -77,7 +83,11 @@ def test_an_empty_reply_is_tried_again(model, talk):
 @both_wires
 @pytest.mark.parametrize(
     ("reply", "told"),
-    [(say(" "), "empty reply"), (say(finish="content_filter"), "content filter"), (say(finish="length"), "token limit")],
+    [
+        (say(" "), "empty reply"),
+        (say(finish="content_filter"), "content filter"),
+        (say(finish="length"), "token limit"),
+    ],
 )
 def test_a_blank_answer_is_never_marked_done(model, talk, reply, told):
     model.script(lambda asked: reply)
@@ -92,7 +102,9 @@ def test_an_answer_that_hit_the_token_limit_says_so(model, talk):
 
 
 @both_wires
-@pytest.mark.parametrize("fault", [fail(429), fail(503), say("Half a", 0.1, finish="drop"), say("Half a", 0.1, finish="cut")])
+@pytest.mark.parametrize(
+    "fault", [fail(429), fail(503), say("Half a", 0.1, finish="drop"), say("Half a", 0.1, finish="cut")]
+)
 def test_a_passing_fault_is_retried_and_half_written_text_is_replaced(model, talk, fault):
     model.script(fault, say("Whole answer."))
     assert talk.ask("Go").text == "Whole answer."
@@ -123,7 +135,8 @@ def test_attempts_have_a_cap(model, talk):
 
 @both_wires
 @pytest.mark.parametrize(
-    ("fault", "setting"), [(fail(401, "Bad key test-key"), "PROPURE_MODEL_API_KEY"), (fail(404, "No such model"), "Check PROPURE_MODEL.")]
+    ("fault", "setting"),
+    [(fail(401, "Bad key test-key"), "PROPURE_MODEL_API_KEY"), (fail(404, "No such model"), "Check PROPURE_MODEL.")],
 )
 def test_a_lasting_fault_fails_at_once_and_the_message_can_be_retried(model, talk, fault, setting):
     model.script(fault, say("Mended."))
@@ -187,7 +200,9 @@ def test_usage_is_recorded_or_estimated_and_marked(model, talk):
 
 @both_wires
 def test_control_characters_and_half_emoji_are_stored_safely(model, talk, probe):
-    model.script(calls(("probe", {"name": "a\x00b"})), say("x\x00y ", "\ud83c", 0.1, "\udfe0", " \ud83d end"), say("Fine."))
+    model.script(
+        calls(("probe", {"name": "a\x00b"})), say("x\x00y ", "\ud83c", 0.1, "\udfe0", " \ud83d end"), say("Fine.")
+    )
     run = talk.ask("nul\x00 half\ud83d")
     assert (run.prompt, probe.started) == ("nul half\ufffd", ["ab"])
     assert run.text == "xy 🏠 \ufffd end"

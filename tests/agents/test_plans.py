@@ -144,7 +144,9 @@ def test_a_pause_lets_running_steps_finish_and_starts_no_more(model, talk, probe
 
 
 def test_a_retry_does_only_the_failed_part_and_replaces_the_answer(model, talk, probe):
-    model.script(calls(plan(step("ok"), step("bad", fail=True), step("next", needs=["bad"]))), say("Half."), say("All."))
+    model.script(
+        calls(plan(step("ok"), step("bad", fail=True), step("next", needs=["bad"]))), say("Half."), say("All.")
+    )
     run = talk.ask("Go")
     probe.mended = True
     controls.retry(run.id, run.steps.get(key="bad").id)

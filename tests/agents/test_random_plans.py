@@ -38,7 +38,11 @@ class World:
         check_history(
             [
                 {key: message[key] for key in plain if key in message}
-                | {"tool_calls": [{key: call[key] for key in ("id", "type", "function")} for call in message.get("tool_calls", [])]}
+                | {
+                    "tool_calls": [
+                        {key: call[key] for key in ("id", "type", "function")} for call in message.get("tool_calls", [])
+                    ]
+                }
                 for message in request.messages
             ]
         )
@@ -53,10 +57,24 @@ class World:
     def steps(self, count, delegate=True):
         made = []
         for index in range(count):
-            needs = [f"s{other}{self.random.choice(['', '', '?'])}" for other in range(index) if self.random.random() < 0.3]
+            needs = [
+                f"s{other}{self.random.choice(['', '', '?'])}" for other in range(index) if self.random.random() < 0.3
+            ]
             tool = self.random.choice(["probe", "probe", "probe_save", "delegate_to_analyst" if delegate else "probe"])
-            cue = {"name": f"n{next(self.names)}", "fail": self.random.random() < 0.15, "faults": self.random.choice([0, 0, 0, 1, 9])}
-            made.append(step(f"s{index}", tool, needs, self.random.randint(0, 2), **({"task": "Go"} if "delegate" in tool else cue)))
+            cue = {
+                "name": f"n{next(self.names)}",
+                "fail": self.random.random() < 0.15,
+                "faults": self.random.choice([0, 0, 0, 1, 9]),
+            }
+            made.append(
+                step(
+                    f"s{index}",
+                    tool,
+                    needs,
+                    self.random.randint(0, 2),
+                    **({"task": "Go"} if "delegate" in tool else cue),
+                )
+            )
         return made
 
     def deliver(self):
@@ -125,7 +143,10 @@ def test_every_run_ends_and_no_invariant_breaks(seed, caller, probe, monkeypatch
     Preferences.objects.create(user=caller.user, review_plans=seed % 3 == 0)
     monkeypatch.setattr("agents.basic.answer.respond", world.respond)
     for module in ("transitions", "sweep"):  # a broker that loses one task in ten
-        monkeypatch.setattr(f"agents.engine.{module}.send_tasks", lambda ids: world.tasks.extend(each for each in ids if world.random.random() > 0.1))
+        monkeypatch.setattr(
+            f"agents.engine.{module}.send_tasks",
+            lambda ids: world.tasks.extend(each for each in ids if world.random.random() > 0.1),
+        )
 
     world.talk.send("Go")
     moves = [world.deliver, world.finish, world.time_passes, world.answer, world.leases_lapse, world.meddle]

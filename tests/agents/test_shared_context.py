@@ -34,7 +34,12 @@ def test_a_stale_version_or_a_large_entry_is_refused(model, talk):
 
 def test_entries_are_found_by_their_words_in_their_own_conversation_only(model, talk, caller):
     search = ("search_context", {"query": "flooding"})
-    model.script(calls(write("hazards", "Ipswich has flood risk"), write("rail", "A new line"), search), say("."), calls(search), say("."))
+    model.script(
+        calls(write("hazards", "Ipswich has flood risk"), write("rail", "A new line"), search),
+        say("."),
+        calls(search),
+        say("."),
+    )
     talk.ask("Go")
     Talk(caller.client).ask("Elsewhere")
     assert [entry["key"] for entry in model.asked[1].results[2]["entries"]] == ["hazards"]
@@ -44,7 +49,9 @@ def test_entries_are_found_by_their_words_in_their_own_conversation_only(model, 
 def test_a_step_is_given_the_entries_that_it_declares_and_copes_without_them(model, talk, probe):
     tool = {"id": "tool", "tool": "probe", "input": {}, "reads": ["deal", "absent"]}
     agent = step("agent", "delegate_to_analyst", task="Look") | {"reads": ["deal", "absent"]}
-    model.script(calls(write("deal", {"name": "from context", "other": 1}), plan(tool, agent)), say("Seen."), say("Done."))
+    model.script(
+        calls(write("deal", {"name": "from context", "other": 1}), plan(tool, agent)), say("Seen."), say("Done.")
+    )
     assert statuses(talk.ask("Go")) == {"tool": "done", "agent": "done"}
     assert probe.started == ["from context"]
     assert "from context" in model.asked[1].system and "is missing" in model.asked[1].system
@@ -53,6 +60,11 @@ def test_a_step_is_given_the_entries_that_it_declares_and_copes_without_them(mod
 
 def test_standing_preferences_reach_every_agent(model, talk, user):
     Preferences.objects.create(user=user, instructions="No strata, ever.")
-    model.script(calls(("delegate_to_analyst", {"task": "Look"})), say("."), calls(("switch_to_report_writer", {"reason": "r"})), say("."))
+    model.script(
+        calls(("delegate_to_analyst", {"task": "Look"})),
+        say("."),
+        calls(("switch_to_report_writer", {"reason": "r"})),
+        say("."),
+    )
     talk.ask("Go")
     assert all("No strata, ever." in asked.system for asked in model.asked)

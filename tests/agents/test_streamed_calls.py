@@ -14,7 +14,13 @@ objects = st.dictionaries(words, st.one_of(words, st.integers(), st.lists(st.boo
 
 
 @seeded
-@given(st.lists(st.tuples(st.none() | st.integers(-1, 3), any_text, any_text, any_text | st.just('{"a":NaN}') | st.just("[" * 5000))))
+@given(
+    st.lists(
+        st.tuples(
+            st.none() | st.integers(-1, 3), any_text, any_text, any_text | st.just('{"a":NaN}') | st.just("[" * 5000)
+        )
+    )
+)
 def test_any_pieces_give_calls_that_can_be_stored(pieces):
     streamed = StreamedCalls()
     for piece in pieces:

@@ -45,7 +45,9 @@ def real_model(monkeypatch):
 
 @pytest.mark.both_modes
 def test_words_find_this_clients_conversation(caller, past):
-    assert [hit.session for hit in search_conversations(caller.client, "What did we say about evicting?")] == [past["tenant"]]
+    assert [hit.session for hit in search_conversations(caller.client, "What did we say about evicting?")] == [
+        past["tenant"]
+    ]
     assert search_conversations(caller.client, "100% _ \x00 '; --") == []
 
 
@@ -76,7 +78,12 @@ def test_a_providers_embeddings_are_used_and_counted_and_words_stand_in_when_it_
     def answer(path, body):
         vectors = [[3.0, 0.0] if "renter" in text or "arrears" in text else [0.0, 2.0] for text in body["input"]]
         data = [{"object": "embedding", "index": index, "embedding": vector} for index, vector in enumerate(vectors)]
-        return status[0], {"object": "list", "data": data, "model": "e", "usage": {"prompt_tokens": 9, "total_tokens": 9}}
+        return status[0], {
+            "object": "list",
+            "data": data,
+            "model": "e",
+            "usage": {"prompt_tokens": 9, "total_tokens": 9},
+        }
 
     with json_server(answer) as url:
         monkeypatch.setenv("PROPURE_EMBEDDING_MODEL", "openai/e")

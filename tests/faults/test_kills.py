@@ -47,7 +47,13 @@ def speaking(site, run, text):
 def test_after_a_kill_the_run_resumes_and_an_approval_still_waits(site, server):
     never = threading.Event()
     saving = {"id": "save", "tool": CREATE[0], "input": CREATE[1]}
-    server.script(calls(("run_plan", {"steps": [saving]})), calls(CREATE), say("Half an", never), say("A whole answer."), say("Saved."))
+    server.script(
+        calls(("run_plan", {"steps": [saving]})),
+        calls(CREATE),
+        say("Half an", never),
+        say("A whole answer."),
+        say("Saved."),
+    )
     before = strategies(site)
     waiting = site.settled(site.send("Plan it"))
     run = site.send("Make a strategy")
@@ -60,7 +66,9 @@ def test_after_a_kill_the_run_resumes_and_an_approval_still_waits(site, server):
     assert strategies(site) == before + 1
 
     (held,) = waiting["steps"][0]["steps"][1]["steps"]
-    site.api.post(f"/api/v1/runs/{waiting['id']}/steps/{held['id']}/approve", json={"version": held["version"]}).raise_for_status()
+    site.api.post(
+        f"/api/v1/runs/{waiting['id']}/steps/{held['id']}/approve", json={"version": held["version"]}
+    ).raise_for_status()
     assert site.settled(waiting["id"])["text"] == "Saved."
     assert strategies(site) == before + 2 and not server.refusals
     never.set()

@@ -30,7 +30,11 @@ def _commands():
 def _routes():
     for route in routes([*get_resolver().url_patterns]):
         if not str(route).startswith("/admin/"):
-            methods = [method for method in ("get", "post", "put", "patch", "delete") if hasattr(getattr(route.view, "cls", None), method)]
+            methods = [
+                method
+                for method in ("get", "post", "put", "patch", "delete")
+                if hasattr(getattr(route.view, "cls", None), method)
+            ]
             yield f"route {route}: {' '.join(getattr(route.view, 'actions', None) or methods)}"
     yield f"websockets: {' '.join(str(pattern.pattern) for pattern in websocket_urlpatterns)}"
 

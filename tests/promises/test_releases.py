@@ -24,7 +24,9 @@ def losses(then, now, path=""):
     if isinstance(then, dict) and isinstance(now, dict):
         return [loss for key, value in then.items() for loss in losses(value, now.get(key), f"{path}/{key}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        return [loss for index, pair in enumerate(zip(then, now, strict=True)) for loss in losses(*pair, f"{path}/{index}")]
+        return [
+            loss for index, pair in enumerate(zip(then, now, strict=True)) for loss in losses(*pair, f"{path}/{index}")
+        ]
     return [] if then == now else [f"{path}: {then!r} became {now!r}"]
 
 

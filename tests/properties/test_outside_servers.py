@@ -121,9 +121,10 @@ def test_a_model_can_discover_a_tool_and_call_it(enquiries, call):
 
 def test_only_tools_declared_read_only_run_unapproved(enquiries, caller):
     assert approval(caller, "vacancy") is None
-    assert approval(
-        caller, "enquire"
-    ) == 'Run enquire on the market server, which may change something there, with {"wait": 0}'
+    assert (
+        approval(caller, "enquire")
+        == 'Run enquire on the market server, which may change something there, with {"wait": 0}'
+    )
     assert not enquiries
 
 

@@ -85,5 +85,8 @@ def test_serve_says_when_its_port_is_taken(site):
 
 def test_plain_commands_and_basic_mode_do_not_load_litellm(site, monkeypatch):
     monkeypatch.setitem(site.env, "PYTHONPROFILEIMPORTTIME", "1")
-    loaded = {line.rpartition("|")[2].strip() for line in site.command("ask", "Stamp duty on $500k in WA?").stderr.splitlines()}
+    loaded = {
+        line.rpartition("|")[2].strip()
+        for line in site.command("ask", "Stamp duty on $500k in WA?").stderr.splitlines()
+    }
     assert "celery" in loaded and not loaded & {"litellm", "mcp", "fpdf", "daphne"}

@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 
 import httpx
 import psycopg
@@ -120,7 +121,7 @@ class Chaos:
         gaps = [
             later - earlier
             for times in (self.asked_at[each] for each in self.accepted)
-            for earlier, later in zip(times, times[1:], strict=False)
+            for earlier, later in pairwise(times)
         ]
         return {
             "messages lost or answered twice": sum(answered[prompt] != 1 for prompt in self.accepted),

@@ -40,26 +40,37 @@ def measure(caller, chance, answers):
     rates = defaultdict(Rate)
     for _ in range(answers):
         price = chance.randrange(350, 1500) * 1000
-        given = {"purchase_price": price, "weekly_rent": round(price * chance.uniform(0.03, 0.06) / 52), "state": chance.choice(list(STATE_NAMES))}
+        given = {
+            "purchase_price": price,
+            "weekly_rent": round(price * chance.uniform(0.03, 0.06) / 52),
+            "state": chance.choice(list(STATE_NAMES)),
+        }
         sources, compacts = [], {}
         for name in ("calculate_cash_flow", "calculate_roi", "assess_risk"):
             tool = all_tools()[name]
             compacts[name] = tool.run(given, caller).compact()
-            sources += [Source(kind, Decimal(str(value)), name) for kind, value, _ in figures_of(tool, given, compacts[name])]
+            sources += [
+                Source(kind, Decimal(str(value)), name) for kind, value, _ in figures_of(tool, given, compacts[name])
+            ]
         flow = compacts["calculate_cash_flow"]
         large = [abs(flow[name]) for name in MONEY if abs(flow[name]) >= 1500]
 
         def off(value):
             return value * (1 + chance.choice([-1, 1]) * chance.uniform(0.06, 0.3))
 
-        parts = [("right but marked", written(flow[name], chance.choice(["full", "short"]), chance)) for name in chance.sample(MONEY, 3)]
+        parts = [
+            ("right but marked", written(flow[name], chance.choice(["full", "short"]), chance))
+            for name in chance.sample(MONEY, 3)
+        ]
         parts += [("right but marked", written(flow[chance.choice(RATES)], "rate", chance))]
         parts += [("precise caught", written(off(chance.choice(large)), "full", chance)) for _ in range(2)]
         parts += [("three digits caught", written(off(flow["annual_interest"] % 89_000 + 10_000), "short", chance))]
         parts += [("three digits caught", written(off(flow[chance.choice(RATES)]), "rate", chance))]
         parts += [("two digits caught", written(off(chance.choice(large)), "round", chance))]
         chance.shuffle(parts)
-        text = "\n".join(f"{n}. In 2026-27, from 1 July 2027 in postcode 4305, it is {part}." for n, (_, part) in enumerate(parts, 1))
+        text = "\n".join(
+            f"{n}. In 2026-27, from 1 July 2027 in postcode 4305, it is {part}." for n, (_, part) in enumerate(parts, 1)
+        )
         for (label, _), traced in zip(parts, match(text, figures_in(text), sources), strict=True):
             rates[label].count += 1
             rates[label].hits += traced["status"] == "unverified"

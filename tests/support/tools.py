@@ -55,10 +55,17 @@ class Probe:
 @pytest.fixture
 def probe(monkeypatch):
     made, tools = Probe(), registry.all_tools()
-    common = {"description": "A test.", "input_model": Cue, "result_model": Heard, "agents": ("orchestrator", "analyst")}
+    common = {
+        "description": "A test.",
+        "input_model": Cue,
+        "result_model": Heard,
+        "agents": ("orchestrator", "analyst"),
+    }
     saving = {"writes": True, "approval": lambda cue, caller: f"Save {cue.name}?"}
     monkeypatch.setitem(tools, "probe", registry.Tool("probe", "Probe", function=made.probe, **common))
-    monkeypatch.setitem(tools, "probe_save", registry.Tool("probe_save", "Save", function=made.probe_save, **common, **saving))
+    monkeypatch.setitem(
+        tools, "probe_save", registry.Tool("probe_save", "Save", function=made.probe_save, **common, **saving)
+    )
     yield made
     for gate in made.gates.values():
         gate.set()

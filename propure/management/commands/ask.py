@@ -102,5 +102,5 @@ class Command(CallerCommand):
 
 def _refused(error: str) -> dict[str, Any]:
     usage = {"input_tokens": 0, "output_tokens": 0, "cost": None}
-    nothing = {"id": None, "session": None, "text": "", "unverified": [], "usage": usage, "steps": []}
+    nothing: dict[str, Any] = {"id": None, "session": None, "text": "", "unverified": [], "usage": usage, "steps": []}
     return {"status": "failed", "error": error} | nothing

@@ -52,7 +52,7 @@ class Command(UserCommand):
     def _ready(self, server: Any, listener: socket.socket, address: str, link: str) -> None:
         from twisted.internet import reactor
 
-        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)  # type: ignore[attr-defined]
+        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
         listener.close()
         choice = choose(ORCHESTRATOR)
         model = (
