@@ -71,6 +71,11 @@ document.addEventListener("htmx:before:swap", (event) => {
   }
 });
 
+// A form that updates as it is typed in gets back what it sent, which may be a few keys behind.
+htmx.registerExtension("keep-typing", {
+  htmx_before_morph_attr: (field, { attrName }) => !(attrName === "value" && field.edited),
+});
+
 function identity(element) {
   if (element.id && !element.id.startsWith("field-")) return element.id;
   const form = element.closest("form") ?? element.querySelector("form");
