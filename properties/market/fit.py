@@ -9,6 +9,7 @@ from properties.formats import money, percent
 from properties.shapes import Part
 
 Summary = Mapping[str, Any]
+FIT_FIELDS = ["sales", "price_period", "renters_percent", "household_income", "houses_percent"]
 NO_SKILL = (
     "In a backtest on Victorian and South Australian prices, past growth did not pick the suburbs that grew next, "
     "so it is never used to rank."

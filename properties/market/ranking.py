@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field
 from properties.errors import Problem
 from properties.formats import money, percent
 from properties.market.asking import Dwelling, question, url_of
-from properties.market.fit import NO_SKILL, RECIPES, fit_of, fit_score
+from properties.market.bulk import stream
+from properties.market.fit import FIT_FIELDS, NO_SKILL, RECIPES, fit_of, fit_score
 from properties.market.models import Place, SuburbSummary
 from properties.market.periods import in_words, last_day
 from properties.market.places.distance import Point, box_around, km_between, point_of
@@ -65,7 +66,7 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
     city = _city(given.near, state) if given.near and not read_state(given.near) else None
     states = [state] if state else [] if city else states
     sort, strategy, warnings = _order(given, city)
-    rows = _candidates(given, states, point_of(city) if city else None)
+    rows = _candidates(given, sort, states, point_of(city) if city else None)
     keys: dict[str, Callable[[Row], float | None]] = {
         "yield": lambda row: row["gross_yield"] and -row["rent"] / row["price"],
         "price": lambda row: row["price"],
@@ -81,6 +82,13 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
         shared = row["price_area"].startswith("Postcode")
         groups.setdefault((row["state"], row["price_area"]) if shared else row["place_id"], []).append(row)
     best = list(groups.values())[: given.limit]
+    shown = summary_rows(given.dwelling, place__in=[row["place_id"] for group in best for row in group])
+    whole = {row["place_id"]: row for row in shown}
+    best = [
+        [{**row, **whole[row["place_id"]]} for row in group]
+        for group in best
+        if all(row["place_id"] in whole for row in group)
+    ]
     years = [given.growth_years] if given.min_growth is not None else [given.growth_years, 1]
     results = [
         suburb_row(row, years, shared_with=[each["suburb"] for each in rest], fit=strategy and fit_of(strategy, row))
@@ -151,7 +159,7 @@ def _order(given: RankingInput, city: Place | None) -> tuple[str, str | None, li
     return sort, strategy, warnings
 
 
-def _candidates(given: RankingInput, states: Sequence[str], centre: Point | None) -> list[dict[str, Any]]:
+def _candidates(given: RankingInput, sort: str, states: Sequence[str], centre: Point | None) -> list[dict[str, Any]]:
     filters = {
         "price__isnull": False,
         "state__in": states or None,
@@ -160,11 +168,17 @@ def _candidates(given: RankingInput, states: Sequence[str], centre: Point | None
         f"growth_{given.growth_years}__gte": given.min_growth,
     }
     box = box_around(centre, given.within_km, "place__") if centre else {}
-    rows = summary_rows(given.dwelling, **{name: value for name, value in filters.items() if value is not None}, **box)
+    # Reading only what the order needs halves the time. The few that are shown are read in full afterwards.
+    fields = ["place_id", "state", "price", "rent", "gross_yield", "price_area", "population"]
+    fields += FIT_FIELDS if sort == "fit" else []
+    fields += ["place__latitude", "place__longitude"] if centre else []
+    chosen = {name: value for name, value in filters.items() if value is not None} | box
+    held = SuburbSummary.objects.filter(dwelling=given.dwelling, **chosen).values_list(*fields)
+    rows = [dict(zip(fields, row, strict=True)) for row in stream(held)]
     if not centre:
         return rows
     for row in rows:
-        row["km"] = km_between(centre, (row["latitude"], row["longitude"]))
+        row["km"] = km_between(centre, (row["place__latitude"], row["place__longitude"]))
     return [row for row in rows if row["km"] <= given.within_km]
 
 
