@@ -3,6 +3,7 @@
 import uuid
 
 from django.conf import settings
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -207,3 +208,25 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.agent} on {self.model}"
+
+
+class Budget(models.Model):
+    """One user's monthly limits, in place of the default ones."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="budget")
+    dollars = models.DecimalField(
+        "US dollars a month",
+        max_digits=10,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="Leave it empty for the default. 0 stops all model calls.",
+    )
+    tokens = models.PositiveBigIntegerField(
+        "tokens a month", null=True, blank=True, help_text="Also counts models with no price. Empty for the default."
+    )
+    unlimited = models.BooleanField(default=False, help_text="Only the site's budget applies.")
+
+    def __str__(self) -> str:
+        return f"Budget of {self.user}"

@@ -1,0 +1,96 @@
+"""Usage rows added up. An unknown cost stays unknown."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from agents.models import Usage
+
+
+def us_dollars(amount: Decimal | None) -> str:
+    """A model call often costs less than a cent, and must not look free."""
+    if amount is None:
+        return "unknown"
+    places = 2 if amount >= 1 or amount == round(amount, 2) else 4 if amount >= Decimal("0.001") else 6
+    return "under US$0.000001" if amount and not round(amount, 6) else f"US${amount:,.{places}f}"
+
+
+@dataclass(frozen=True)
+class Totals:
+    calls: int = 0
+    errors: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    priced: int = 0
+    known_cost: Decimal = Decimal(0)
+    timed: int = 0
+    total_ms: int = 0
+    slowest_ms: int = 0
+
+    def __add__(self, other: "Totals") -> "Totals":
+        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
+        return Totals(**sums | {"slowest_ms": max(self.slowest_ms, other.slowest_ms)})
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @property
+    def unpriced(self) -> int:
+        return self.calls - self.priced
+
+    @property
+    def cost(self) -> Decimal | None:
+        """Of the priced calls; but free calls beside unpriced ones do not make a cost of nothing."""
+        # SQLite adds decimals as floats.
+        return None if self.unpriced and not self.known_cost else round(self.known_cost, 8)
+
+    @property
+    def cost_text(self) -> str:
+        return us_dollars(self.cost) + (" + unknown" if self.unpriced and self.cost else "")
+
+    @property
+    def mean_ms(self) -> int | None:
+        return round(self.total_ms / self.timed) if self.timed else None
+
+
+class LocalDay(TruncDate):
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
+        """Django would call back into Python for each row. SQLite can use the zone that Django gave the process."""
+        if not hasattr(time, "tzset") or time.strftime("%z") != timezone.localtime().strftime("%z"):
+            return self.as_sql(compiler, connection)
+        sql, parameters = compiler.compile(self.lhs)
+        # The fraction is dropped, as SQLite would round 23:59:59.9999 into the next day.
+        return f"date(substr({sql}, 1, 19), 'localtime')", parameters
+
+
+def grouped(rows: QuerySet[Usage], *names: str, most: int | None = None) -> dict[Any, Totals]:
+    """Totals by some columns, or by `day`, in one query. With `most`, only those that used the most tokens."""
+    days = rows.annotate(day=LocalDay("created_at")) if "day" in names else rows
+    sums = days.values_list(*names).annotate(
+        calls=Count("*"),
+        errors=Count("id", filter=~Q(error="")),
+        read=Sum("input_tokens"),
+        made=Sum("output_tokens"),
+        priced=Count("cost"),
+        known_cost=Sum("cost", default=0),
+        timed=Count("latency_ms"),
+        total_ms=Sum("latency_ms", default=0),
+        slowest_ms=Max("latency_ms", default=0),
+    )
+    chosen = sums.order_by((F("read") + F("made")).desc())[:most] if most else sums.order_by()
+    return {row[0] if len(names) == 1 else row[: len(names)]: Totals(*row[len(names) :]) for row in chosen}
+
+
+def regrouped(totals: Iterable[tuple[Any, Totals]]) -> dict[Any, Totals]:
+    merged: dict[Any, Totals] = defaultdict(Totals)
+    for key, each in totals:
+        merged[key] += each
+    return dict(merged)
