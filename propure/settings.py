@@ -6,12 +6,15 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from propure import admin_theme
 from propure.home import open_home, stored_secret
+from propure.logs import logging_config
 
 django_stubs_ext.monkeypatch()
 
@@ -73,6 +76,8 @@ if EMBEDDED:
     CELERY_BROKER_URL = "memory://localhost"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 else:
+    if not re.match(r"(postgres|postgresql|psql|pgsql)://", env.str("DATABASE_URL")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgres://. Unset it and REDIS_URL to use SQLite.")
     DATABASES = {"default": env.db_url("DATABASE_URL")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).update(
@@ -102,7 +107,7 @@ INSTALLED_APPS = [
     "strategies",
     "properties",
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # the URLs load the admin's pages, so that commands need not
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -145,7 +150,11 @@ TEMPLATES = [
 ]
 
 LANGUAGE_CODE = "en-au"
-TIME_ZONE: str = env.str("PROPURE_TIME_ZONE", "Australia/Sydney")
+TIME_ZONE: str = env.str("PROPURE_TIME_ZONE", "").strip() or "Australia/Sydney"
+try:
+    ZoneInfo(TIME_ZONE)
+except (LookupError, ValueError, OSError) as error:
+    raise ImproperlyConfigured(f"PROPURE_TIME_ZONE must be like Australia/Perth, not {TIME_ZONE}.") from error
 USE_TZ = True
 
 # Static files are served from where they are installed, so there is no collecting step.
@@ -153,7 +162,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [("leaflet", str(files("xstatic.pkg.leaflet") / "data"))]
 SERVESTATIC_USE_FINDERS = True
 
-UNFOLD: dict[str, Any] = {"SITE_TITLE": "Propure", "SITE_HEADER": "Propure"}
+UNFOLD = admin_theme.UNFOLD
 
 # Signing in
 
@@ -236,10 +245,4 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("PROPURE_LOG_LEVEL", "WARNING").upper()},
-}
+LOGGING = logging_config(env.str("PROPURE_LOG_LEVEL", ""), deployed=bool(PROPURE_URL) or not EMBEDDED)

@@ -4,6 +4,8 @@ from django.urls import include, path
 from propure import api_docs, error_pages
 from propure.health import healthz
 
+admin.autodiscover()
+
 urlpatterns = [
     path("healthz", healthz),
     path("admin/", admin.site.urls),

@@ -45,6 +45,8 @@ def test_an_https_address_turns_on_what_a_proxy_needs(tmp_path):
         ("PROPURE_URL", "propure.example.com"),
         ("PROPURE_URL", "https://example.com/propure"),
         ("PROPURE_ALLOWED_ORIGINS", "*"),
+        ("PROPURE_TIME_ZONE", "Sydney"),
+        ("PROPURE_LOG_LEVEL", "loud"),
         ("PROPURE_MAX_MESSAGE_CHARS", "lots"),
     ],
 )
