@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.urls import URLPattern, path
+from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
@@ -32,16 +33,36 @@ class ToolList(GenericAPIView[Any]):
         return self.get_paginated_response(ToolSerializer(page, many=True).data)
 
 
+class ToolSchema(AutoSchema):
+    """Asked only when the schema is wanted. Building every tool's models up front would slow the first page."""
+
+    def __init__(self, tool: Tool) -> None:
+        super().__init__()
+        self.tool = tool
+
+    def get_operation_id(self) -> str:
+        return self.tool.name
+
+    def get_summary(self) -> str:
+        return self.tool.title
+
+    def get_description(self) -> str:
+        return self.tool.description
+
+    def get_override_parameters(self) -> list[Any]:
+        return [CLIENT]
+
+    def get_request_serializer(self) -> Any:
+        return body(self.tool.input_model)
+
+    def get_response_serializers(self) -> Any:
+        return {200: output_schema(self.tool.result_model)}
+
+
 def tool_route(tool: Tool) -> URLPattern:
     class RunTool(APIView):
-        @extend_schema(
-            operation_id=tool.name,
-            summary=tool.title,
-            description=tool.description,
-            parameters=[CLIENT],
-            request=body(tool.input_model),
-            responses={200: output_schema(tool.result_model)},
-        )
+        schema = ToolSchema(tool)
+
         def post(self, request: Request) -> Response:
             caller = Caller(signed_in(request), client_of(request))
             return Response(tool.run(dict(request.data), caller).model_dump(mode="json"))
