@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from django.urls import URLResolver
 from django.utils.regex_helper import normalize
 
-from chat.models import Session
-
 # Parameters that name nothing of a user's. One that is neither here nor fillable with an id fails the walk.
 NOT_IDS = {
     "calculators/name": "calculate_loan",
@@ -23,6 +21,8 @@ NOT_IDS = {
     "suburbs/place_id": 1,
     "admin/app_label": "auth",
 }
+# Where a route's words name no table, a row of every table is tried. These only save that time.
+OTHER_WORDS = {"chat": "session", "conversation": "session", "portfolio": "holding"}
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,7 @@ def routes(patterns, prefix="/"):
 def row_named(word, rows):
     """The row that a word such as `listing_id`, `strategies` or `shortlist` speaks of."""
     stem = re.sub(r"(_ids?|ies|y|s)$", "", word)
-    if stem in ("chat", "conversation"):
-        return rows[Session]
+    stem = OTHER_WORDS.get(stem, stem)
     named = [model for model in rows if len(stem) > 2 and model._meta.model_name.startswith(stem.replace("_", ""))]
     return rows[min(named, key=lambda model: len(model.__name__))] if named else None
 

@@ -7,6 +7,8 @@ LOAN = {"amount": 500_000, "interest_rate": 6, "years": 30}
 # Only for what a schema cannot say.
 GIVEN = {
     "calculate_cgt": {"sale_date": "2027-03-01"},
+    "calculate_loan": LOAN,
+    "calculate_borrowing_power": {"savings": 150_000, "annual_income": 110_000, "state": "SA"},
     "calculate_income_tax": {"taxable_income": 90_000},
     "create_report": {"sections": [{"calculator": "calculate_loan", "input": LOAN}]},
     "save_scenario": {"calculator": "calculate_loan", "inputs": LOAN},
