@@ -1,5 +1,6 @@
 from celery import shared_task
-from django.db import connection
+
+from properties.store import release_connection
 
 
 @shared_task(name="agents.run_step")  # type: ignore[untyped-decorator]
@@ -9,4 +10,4 @@ def run_step(step_id: str) -> None:
     try:
         work.run_step(step_id)
     finally:
-        connection.close()
+        release_connection()

@@ -1,4 +1,4 @@
-"""Bringing the store up to date, so that no command needs a set-up step."""
+"""Connections to the store, and bringing it up to date so that no command needs a set-up step."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,12 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 MIGRATION_LOCK = 7_767_873  # any number that no other user of the database picks
+
+
+def release_connection() -> None:
+    """Give a pooled connection back. SQLite's is kept: opening one costs more than most steps do."""
+    if connection.settings_dict["OPTIONS"].get("pool"):
+        connection.close()
 
 
 def needs_migrating() -> bool:

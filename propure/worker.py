@@ -17,6 +17,7 @@ from agents.roster import roster
 from agents.tools.registry import all_tools
 from properties.errors import Problem
 from properties.market.jobs import sweep_imports
+from properties.store import release_connection
 from propure.celery import app, new_app
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,8 @@ class Duties:
             except Exception as error:
                 log.warning("A sweep failed, and will be repeated: %r", error)
             finally:
-                connection.close()
+                release_connection()
+        connection.close()
 
 
 @contextmanager

@@ -4,8 +4,6 @@ import time
 from dataclasses import replace
 from decimal import Decimal
 
-from django.db import connection
-
 from agents.budgets import check_budget
 from agents.engine.calls import take_reply
 from agents.engine.claims import Claim, Lost
@@ -15,6 +13,7 @@ from agents.engine.tree import Tree
 from agents.llm.choice import Choice, choose
 from agents.llm.exchange import Reply, Request, Tokens
 from agents.models import Kind, Status, Step, Usage
+from properties.store import release_connection
 from properties.text import clean_json, clean_text
 
 SAVE_EVERY = 0.5  # seconds
@@ -65,7 +64,7 @@ def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
             return replace(reply, text=clean_text(reply.text), calls=calls)
         from agents.llm.hosted import HostedCall
 
-        _release_connection()
+        release_connection()
         call = HostedCall(choice, request)
         return call.complete(_Speech(claim).watch)
     except Exception as failure:
@@ -101,13 +100,7 @@ class _Speech:
         if len(text) > len(step.text) and time.monotonic() - self.saved_at >= SAVE_EVERY:
             claim.save_text(text)
             self.saved_at = time.monotonic()
-            _release_connection()
-
-
-def _release_connection() -> None:
-    """Give a pooled connection back while the model thinks. SQLite's cost nothing to keep."""
-    if connection.settings_dict["OPTIONS"].get("pool"):
-        connection.close()
+            release_connection()
 
 
 def _left_undone(tree: Tree, step: Step, reply: Reply) -> str:
