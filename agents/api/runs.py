@@ -44,7 +44,7 @@ class Runs(GenericViewSet[Run]):
     @action(["GET"], detail=True)
     def events(self, request: Request, id: UUID) -> Response:
         """What has happened since an event's number, in order and with no gap."""
-        events = self.get_object().events.filter(number__gt=read_query(After, request).after)
+        events: QuerySet[Any] = self.get_object().events.filter(number__gt=read_query(After, request).after)
         return self.get_paginated_response(self.paginate_queryset(events.values_list("data", flat=True)))
 
     @control("cancel")

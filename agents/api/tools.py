@@ -46,7 +46,7 @@ class ToolSchema(AutoSchema):
     def get_summary(self) -> str:
         return self.tool.title
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self.tool.description
 
     def get_override_parameters(self) -> list[Any]:

@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import Field
 from rest_framework import mixins, serializers
@@ -82,7 +83,7 @@ class Sessions(mixins.DestroyModelMixin, ClientWork[Session]):
     @action(["GET"], detail=True)
     def messages(self, request: Request, id: UUID) -> Response:
         """The history, oldest first."""
-        messages = self.get_object().messages.select_related("run").defer("run__transcript")
+        messages: QuerySet[Any] = self.get_object().messages.select_related("run").defer("run__transcript")
         return self.get_paginated_response(MessageSerializer(self.paginate_queryset(messages), many=True).data)
 
     @extend_schema(parameters=[IDEMPOTENCY_KEY], request=body(NewMessage), responses={202: AcceptedSerializer})

@@ -29,7 +29,7 @@ class Refused(Exception):
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     # A thread for each request, as Django's views have, so that a slow tool holds up nobody else.
-    async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+    async with ThreadSensitiveContext():
         try:
             caller = await database_sync_to_async(_admit)(ASGIRequest(scope, io.BytesIO()))
         except Refused as refusal:
