@@ -13,7 +13,7 @@ SECRET_SETTING = re.compile(r"(KEY|SECRET|TOKEN|PASSWORD)$")
 SHORTEST_SECRET = 8  # hiding a key like "none" would only garble the log
 # Each keeps its first group, and hides the rest.
 SECRET_SHAPES = [
-    re.compile(r"(/(?:sign-in|join)(?:/|%2F))[\w-]+", re.I),
+    re.compile(r"((?:/|%2F)(?:sign-in|join)(?:/|%2F))[\w-]+", re.I),
     re.compile(r"(\bpropure_)[\w-]{40,}"),
     re.compile(r"(\bBearer\s+)[\w.~+/=-]{8,}", re.I),
     re.compile(r"(://[^/\s:@]*:)[^/\s]+(?=@)"),

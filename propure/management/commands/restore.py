@@ -1,0 +1,31 @@
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
+
+from properties.errors import Problem
+from propure.backups.restoring import restore_backup
+
+
+class Command(BaseCommand):
+    help = "Fill the store from a backup made on either database. Stop the server and workers first."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="the backup, or - for standard input")
+        parser.add_argument("--replace", action="store_true", help="discard what the store holds now")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        name = options["file"]
+        try:
+            with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as source:
+                count = restore_backup(source, options["replace"])
+        except Problem as problem:
+            raise CommandError(f"{name}: {problem}") from problem
+        except OSError as error:
+            raise CommandError(f"Cannot read {name}: {error.strerror}.") from error
+        except DatabaseError as error:
+            raise CommandError(f"The database cannot be used: {error}. Try `propure doctor`.") from error
+        self.stderr.write(f"Restored {count:,} rows.", style_func=str)
