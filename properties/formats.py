@@ -1,5 +1,6 @@
-"""Figures as Australians write them. Pages, summaries and reports all use these, so they agree."""
+"""Figures, dates and lists as Australians write them. Pages, summaries and reports all use these, so they agree."""
 
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 Figure = Decimal | float | int | None
@@ -21,3 +22,11 @@ def percent(value: Figure, places: int = 2) -> str:
         return "unknown"
     amount = rounded(value, places)
     return f"{'−' if amount < 0 else ''}{abs(amount):,}%"
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

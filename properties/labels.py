@@ -63,7 +63,6 @@ def _day(text: str) -> str:
     if not re.fullmatch(r"\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?", text):
         return text
     try:
-        day = date.fromisoformat(text[:10])
+        return formats.long_date(date.fromisoformat(text[:10]))
     except ValueError:
         return text
-    return f"{day.day} {day:%B %Y}"

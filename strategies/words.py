@@ -1,6 +1,5 @@
-"""Reading the choices and lists that people and models write, and writing lists and days back."""
+"""Reading the choices and lists that people and models write."""
 
-from datetime import date
 from typing import Any
 
 from pydantic import BeforeValidator
@@ -21,11 +20,3 @@ def _as_list(value: Any) -> Any:
 AS_KEY = BeforeValidator(_as_key)  # "Quick profit" is quick_profit
 AS_CODE = BeforeValidator(_as_code)  # "Cash flow" is CASH_FLOW
 AS_LIST = BeforeValidator(_as_list)  # "SA, VIC" is two items
-
-
-def listed(items: list[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def day(value: date) -> str:
-    return f"{value.day} {value:%B %Y}"

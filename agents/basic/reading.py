@@ -14,8 +14,7 @@ from agents.basic.labels import UNKNOWN_JOB
 from agents.basic.places import Spot, spots
 from agents.basic.quantities import Quantity, quantities
 from agents.basic.vocabulary import spelt_out
-from properties.formats import money
-from strategies.finance.years import in_words
+from properties.formats import long_date, money
 
 LONGEST_READ = 3000
 _SEVERAL = {"income": "incomes", "land_value": "land_values", "share": "shares"}
@@ -60,7 +59,7 @@ def plain(value: Decimal) -> float:
 def as_said(quantity: Quantity) -> str:
     value = quantity.value
     if quantity.kind == "date":
-        return in_words(date.fromisoformat(quantity.text)) + (" (day assumed)" if quantity.rough else "")
+        return long_date(date.fromisoformat(quantity.text)) + (" (day assumed)" if quantity.rough else "")
     if quantity.kind == "money":
         return money(value, cents=value % 1 != 0) + (f" a {quantity.per}" if quantity.per else "")
     units = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}

@@ -7,10 +7,9 @@ from agents.basic.desk import Json
 from agents.basic.inputs import Sheet
 from agents.basic.understanding import Ask
 from agents.tools.registry import all_tools
-from properties.formats import money, percent
+from properties.formats import listed, money, percent
 from properties.schemas import flat_schema
 from properties.text import literal
-from strategies.words import listed
 
 _NAMES = {
     "deposit_percent": "deposit",

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from properties.formats import listed
 from properties.market.models import Place
 from properties.market.places.distance import box_around, km_between, point_of
 from properties.market.places.lookup import Match, find_place
@@ -74,7 +75,7 @@ def question(match: Match) -> dict[str, Any]:
     """The summary and candidates for a name that did not settle on one place."""
     candidates = [Candidate(label=label_of(place), **identity(place)) for place in match.candidates]
     labels = [candidate.label for candidate in candidates]
-    choices = f"{', '.join(labels[:-1])} or {labels[-1]}" if len(labels) > 1 else "".join(labels)
+    choices = listed(labels, "or")
     if not candidates:
         summary = (
             "I cannot find that place. Check the spelling, or give its name with its state. "

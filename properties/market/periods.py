@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from properties.files.cells import MONTHS, read_month
+from properties.formats import long_date
 
 _MONTH_AND_YEAR = re.compile(rf"(?<![a-z])({'|'.join(MONTHS)})[a-z]*[\W_]*(?:(?:quarter|qtr)[\W_]*)?(\d{{4}})", re.I)
 
@@ -45,4 +46,4 @@ def in_words(period: str) -> str:
         return period
     if "Q" in period:
         return f"{end:%B} quarter {end.year}"
-    return f"{end.day} {end:%B %Y}" if len(period) == 10 else f"{end:%B %Y}"
+    return long_date(end) if len(period) == 10 else f"{end:%B %Y}"

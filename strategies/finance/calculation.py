@@ -10,11 +10,10 @@ from typing import Any, ClassVar, Literal, TypedDict
 from pydantic import ConfigDict, Field
 
 from properties import labels
-from properties.formats import money, percent, rounded
+from properties.formats import long_date, money, percent, rounded
 from properties.schemas import flat_schema
 from properties.shapes import Input, Part, Result
 from strategies.finance.rulebook import Rule, rule
-from strategies.finance.years import in_words
 
 UnitName = Literal["money", "percent", ""]
 Value = bool | int | Decimal | date | str
@@ -87,7 +86,7 @@ def _shown(value: Value, unit: UnitName) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, date):
-        return in_words(value)
+        return long_date(value)
     if isinstance(value, str):
         return value.replace("_", " ")
     if unit == "money":
@@ -147,10 +146,10 @@ class Notes:
         """The table for a day, cited, with a warning if the day is outside the years that are held."""
         found = self.cite(rule(name, on))
         if found.ends and on > found.ends:
-            self.warn(f"{found.title}: no rates are held past {in_words(found.ends)}, so those are carried forward.")
+            self.warn(f"{found.title}: no rates are held past {long_date(found.ends)}, so those are carried forward.")
         elif on < found.starts:
             self.warn(
-                f"{found.title}: no rates are held before {in_words(found.starts)}. "
+                f"{found.title}: no rates are held before {long_date(found.starts)}. "
                 "Those are used, and the real figure may have differed."
             )
         return found
@@ -159,9 +158,9 @@ class Notes:
         sources = [
             Source(
                 title=each.title,
-                period=f"{in_words(each.starts)} to {in_words(each.ends)}"
+                period=f"{long_date(each.starts)} to {long_date(each.ends)}"
                 if each.ends
-                else f"From {in_words(each.starts)}",
+                else f"From {long_date(each.starts)}",
                 authority=each.authority,
                 checked=each.checked,
                 confidence=each.confidence,

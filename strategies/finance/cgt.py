@@ -6,7 +6,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from properties.errors import Problem
-from properties.formats import money, rounded
+from properties.formats import long_date, money, rounded
 from properties.shapes import Amount, Input, Money, Number, Percent, Share
 from strategies.finance import gains
 from strategies.finance.calculation import Calculation, Notes
@@ -14,7 +14,7 @@ from strategies.finance.fields import Day, Dollars, OwnerKind, Use, advanced
 from strategies.finance.gains import DISCOUNT, INDEXATION, REFORM_DAY, Gain, Method, Sale
 from strategies.finance.income_tax import note_gearing_rules, note_tax_rules
 from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents
-from strategies.finance.years import days_between, financial_year, in_words, year_name
+from strategies.finance.years import days_between, financial_year, year_name
 
 
 class ImprovementInput(Input):
@@ -137,7 +137,7 @@ def _flag(given: CgtInput, gain: Gain, notes: Notes) -> None:
         notes.warn("Quarantined losses reduce only residential gains made from 1 July 2027, so none were used.")
     if given.owner != "company" and not gains.held_twelve_months(given.purchase_date, given.sale_date):
         first = gains.first_qualifying_sale(given.purchase_date)
-        notes.warn(f"It was not held for 12 months. The first sale date that qualifies is {in_words(first)}.")
+        notes.warn(f"It was not held for 12 months. The first sale date that qualifies is {long_date(first)}.")
 
 
 def _explain(gain: Gain, sale: Sale, share: Decimal) -> str:

@@ -5,13 +5,12 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from pydantic import Field
 
-from properties.formats import money, percent
+from properties.formats import long_date, money, percent
 from properties.shapes import Input, Money, Percent, Share
 from properties.states import STATE_NAMES, State, StateCode
 from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.fields import Day, Dollars, Use, advanced
 from strategies.finance.rulebook import CENT, ZERO, cents, first_named, rule
-from strategies.finance.years import in_words
 
 
 def transfer_duty(
@@ -49,7 +48,7 @@ def foreign_surcharge(
 def flag_off_the_plan(state: StateCode, on: date, notes: Notes) -> None:
     ends = rule("duty.off_the_plan").figures.get(state)
     if ends and on <= ends:
-        notes.warn(f"{state} has an off-the-plan duty concession until {in_words(ends)}. It is not applied here.")
+        notes.warn(f"{state} has an off-the-plan duty concession until {long_date(ends)}. It is not applied here.")
 
 
 def check_price(name: str, price: Decimal, notes: Notes) -> None:

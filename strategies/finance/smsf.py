@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from properties.formats import money
+from properties.formats import long_date, money
 from properties.shapes import Amount, Input, Money, Part, Share
 from properties.states import State
 from strategies.finance.calculation import Calculation, Notes
@@ -17,7 +17,7 @@ from strategies.finance.income_tax import note_tax_rules, total_tax
 from strategies.finance.projection import first_year
 from strategies.finance.rulebook import DEFAULTS, ZERO, rule
 from strategies.finance.ventures import VENTURE_DEFAULTS
-from strategies.finance.years import financial_year, in_words
+from strategies.finance.years import financial_year
 
 ADVICE = (
     "These are facts, not a recommendation. See a licensed financial adviser before you set up a fund or buy through "
@@ -66,8 +66,8 @@ class Smsf(Calculation):
 def _borrowing(given: SmsfInput, business: bool, on: date, notes: Notes) -> tuple[bool, str]:
     starts = notes.cite(rule("ventures.smsf_borrowing", on)).starts
     if on < starts or given.refinancing:
-        return True, f"Contracts and loans from before {in_words(starts)} may keep borrowing, and may be refinanced."
-    limit = f"Since {in_words(starts)}, new borrowing by a fund is limited to business real property"
+        return True, f"Contracts and loans from before {long_date(starts)} may keep borrowing, and may be refinanced."
+    limit = f"Since {long_date(starts)}, new borrowing by a fund is limited to business real property"
     if business:
         return True, f"{limit}, which this is while it is used wholly and exclusively in a business."
     return False, f"{limit}, and this is not. A fund may still buy it without a loan."

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from properties.errors import Problem
-from properties.formats import money, percent
+from properties.formats import listed, money, percent
 from properties.shapes import Amount, Input, Money, Percent
 from strategies.finance import income_tax
 from strategies.finance.calculation import Calculation, Notes
@@ -59,8 +59,7 @@ def _rows(owners: list[Owner], result: Decimal, year: int, affected: bool, use: 
 
 def each_owner(amounts: list[Decimal]) -> str:
     """The owners' amounts, in order. Names are the user's own text, so summaries leave them out."""
-    shown = [money(amount, cents=len(amounts) > 1 and amount % 1 != 0) for amount in amounts]
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+    return listed([money(amount, cents=len(amounts) > 1 and amount % 1 != 0) for amount in amounts])
 
 
 def _effect(result: Decimal, rows: list[OwnerTax], if_new: list[OwnerTax], year: int) -> str:

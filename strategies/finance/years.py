@@ -29,7 +29,3 @@ def years_later(day: date, years: int) -> date:
         return day.replace(year=day.year + years)
     except ValueError:  # 29 February
         return date(day.year + years, 2, 28)
-
-
-def in_words(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"

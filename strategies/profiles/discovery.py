@@ -8,13 +8,14 @@ from pydantic import Field
 
 from properties.changes import announce
 from properties.errors import Problem
+from properties.formats import listed
 from properties.shapes import Result
 from properties.states import StateCode, read_state
 from strategies.clients.models import Client
 from strategies.profiles.facts import Facts, Line, fact_lines, label
 from strategies.profiles.models import locked_profile
 from strategies.profiles.questions import missing, next_question
-from strategies.words import AS_LIST, listed
+from strategies.words import AS_LIST
 
 CITIES: dict[StateCode, tuple[str, ...]] = {
     "NSW": ("sydney", "newcastle", "wollongong", "central coast"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from properties.formats import money, rounded
+from properties.formats import listed, money, rounded
 from properties.shapes import Amount, Money, Part
 from properties.states import STATE_NAMES
 from strategies.finance.calculation import Calculation, Notes
@@ -20,7 +20,6 @@ from strategies.recommendation import fit, wording
 from strategies.recommendation.entry import ENTRIES
 from strategies.recommendation.funding import Means, Purchase
 from strategies.strategy.models import Type
-from strategies.words import listed
 
 SMSF_FACTS = (
     "Never ranked: only a licensed financial adviser can recommend it. You need a self-managed fund whose deed and "

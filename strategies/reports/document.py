@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from properties.formats import money, percent
-from strategies.finance.years import in_words
+from properties.formats import long_date, money, percent
 
 DISCLAIMER = "General information, not financial, tax or credit advice."
 NOT_CHECKED = (
@@ -96,8 +95,12 @@ class Document:
 
     @property
     def byline(self) -> str:
-        issued = f"Issued {in_words(self.issued_on)}" if self.issued_on else "Draft"
-        parts = [self.client and f"Prepared for {self.client}", issued, f"Figures as at {in_words(self.calculated_on)}"]
+        issued = f"Issued {long_date(self.issued_on)}" if self.issued_on else "Draft"
+        parts = [
+            self.client and f"Prepared for {self.client}",
+            issued,
+            f"Figures as at {long_date(self.calculated_on)}",
+        ]
         return "  ·  ".join(filter(None, parts))
 
     @property

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
+from properties.formats import long_date
 from properties.labels import label, written
 from properties.schemas import Schema, flat_schema
 from properties.shapes import Input
 from strategies.calculators import Calculator
 from strategies.finance.calculation import Calculation
-from strategies.finance.years import in_words
 from strategies.reports.charts import charts_for
 from strategies.reports.document import Cell, Line, Section, Table
 
@@ -44,7 +44,7 @@ def lay_out(title: str, calculator: Calculator, given: Input, result: Calculatio
         not_checked=[written(item, {}) for item in result.model_dump(mode="json").get("not_checked", [])],
         sources=[
             f"{each.title} ({each.period}). {each.authority}. "
-            f"Checked {in_words(each.checked)}; confidence: {each.confidence}."
+            f"Checked {long_date(each.checked)}; confidence: {each.confidence}."
             for each in result.sources
         ],
     )

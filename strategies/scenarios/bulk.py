@@ -9,6 +9,7 @@ from django.db import transaction
 from pydantic import Field
 
 from properties.errors import Problem
+from properties.formats import listed
 from properties.labels import label, written
 from properties.schemas import Schema, flat_schema
 from properties.shapes import Amount, Input, Part, Percent, Result, Share
@@ -21,7 +22,6 @@ from strategies.lookup import by_id_or_name
 from strategies.scenarios.figures import Shift, shifts
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.saving import calculator_named, rework, store
-from strategies.words import listed
 
 # An input that would otherwise overrule, or add to, the one being set.
 GIVES_WAY_TO = {"rate_change": "interest_rate", "deposit": "deposit_percent", "interest_only_years": "interest_only"}

@@ -4,12 +4,11 @@ from datetime import date
 from typing import Any
 
 from properties.errors import Problem
-from properties.formats import money, rounded
+from properties.formats import listed, money, rounded
 from properties.shapes import Part
 from strategies.scenarios.figures import Shift, shifts
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.saving import FOLLOWS_MARKET, calculate, calculator_named, medians_for
-from strategies.words import listed
 
 
 class Drift(Part):

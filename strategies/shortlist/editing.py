@@ -10,7 +10,7 @@ from pydantic import Field
 
 from properties.changes import announce
 from properties.errors import Problem
-from properties.formats import money, rounded
+from properties.formats import listed, long_date, money, rounded
 from properties.listings.models import Listing
 from properties.market.places.lookup import find_place, split_place
 from properties.market.places.names import place_key, proper_name
@@ -20,7 +20,7 @@ from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.lookup import by_id_or_name
 from strategies.shortlist.models import Kind, ShortlistItem, Stage
-from strategies.words import AS_KEY, day, listed
+from strategies.words import AS_KEY
 
 StageName = Annotated[Literal["watching", "inspecting", "offer_made", "under_contract", "bought", "rejected"], AS_KEY]
 
@@ -141,7 +141,7 @@ def _shown(name: str, value: Any) -> str:
         return "not set"
     if name == "stage":
         return str(Stage(value).label).lower()
-    return day(value) if isinstance(value, date) else money(value) if isinstance(value, Decimal) else f"“{value}”"
+    return long_date(value) if isinstance(value, date) else money(value) if isinstance(value, Decimal) else f"“{value}”"
 
 
 def describe_changes(item: ShortlistItem, given: ItemUpdate) -> list[str]:
