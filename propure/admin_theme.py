@@ -20,13 +20,18 @@ GREENS = [
 ]
 
 
-def _item(title: str, icon: str, model: str, query: str = "") -> dict[str, Any]:
+def _item(title: str, icon: str, model: str, concern: str = "") -> dict[str, Any]:
     app, name = model.split(".")
+    path = f"/admin/{app}/{name}/"
+
+    def is_open(request: HttpRequest) -> bool:
+        return request.path.startswith(path) and request.GET.get("concern", "") == concern
 
     def may_view(request: HttpRequest) -> bool:
         return request.user.has_perm(f"{app}.view_{name}")
 
-    return {"title": title, "icon": icon, "link": f"/admin/{app}/{name}/{query}", "permission": may_view}
+    link = f"{path}?concern={concern}" if concern else path
+    return {"title": title, "icon": icon, "link": link, "permission": may_view, "active": is_open}
 
 
 UNFOLD: dict[str, Any] = {
@@ -52,9 +57,9 @@ UNFOLD: dict[str, Any] = {
                 "title": "Thread review",
                 "items": [
                     _item("Conversations", "forum", "chat.session"),
-                    _item("Failures", "error", "chat.session", "?concern=failed"),
-                    _item("Unverified figures", "help", "chat.session", "?concern=unverified"),
-                    _item("Marked down", "thumb_down", "chat.session", "?concern=marked_down"),
+                    _item("Failures", "error", "chat.session", "failed"),
+                    _item("Unverified figures", "help", "chat.session", "unverified"),
+                    _item("Marked down", "thumb_down", "chat.session", "marked_down"),
                 ],
             },
             {

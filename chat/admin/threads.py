@@ -16,6 +16,7 @@ from agents.usage_totals import Totals, grouped
 from chat.admin.usage import ReadOnly
 from chat.conversations import delete_conversation
 from chat.models import Message, Session
+from properties.markdown import to_html
 
 TURNS_A_PAGE = 40
 _FAILED_STEP = Exists(Step.objects.filter(run=OuterRef("pk"), status=Status.FAILED))
@@ -49,7 +50,6 @@ def _counts(ids: list[Any]) -> dict[Any, dict[str, Any]]:
 class ThreadAdmin(ReadOnly):
     list_display = ["__str__", "user", "updated_at", "turns", "concerns", "tokens", "cost"]
     list_filter = [ConcernFilter, "updated_at", ("user", admin.RelatedOnlyFieldListFilter)]
-    list_filter_sheet = False
     list_select_related = ["user"]
     search_fields = ["title", "user__username", "messages__text"]
 
@@ -125,7 +125,12 @@ def _turns(runs: list[Run], used: dict[Any, Totals]) -> list[dict[str, Any]]:
         }
 
     return [
-        {"run": run, "rating": ratings.get(run.id), "below": [branch(step) for step in children[run.id]]}
+        {
+            "run": run,
+            "answer": to_html(run.text),
+            "rating": ratings.get(run.id),
+            "below": [branch(step) for step in children[run.id]],
+        }
         for run in runs
     ]
 

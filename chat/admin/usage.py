@@ -34,7 +34,6 @@ CALL_COLUMNS = {
 
 
 class ReadOnly(ModelAdmin):  # type: ignore[misc]
-    show_full_result_count = False
     list_per_page = 50
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -46,8 +45,7 @@ class ReadOnly(ModelAdmin):  # type: ignore[misc]
 
 @admin.register(Usage)
 class UsageAdmin(ReadOnly):
-    list_display = [*("created_at", "username", "agent", "model", "input_tokens", "output_tokens", "price")]
-    list_display += ["milliseconds", "fault", "conversation"]
+    list_display = ["when", "username", "agent", "model", "tokens", "price", "milliseconds", "fault", "conversation"]
     list_filter = ["created_at", ("error", admin.EmptyFieldListFilter), "agent", "model", "estimated"]
     search_fields = ["username", "model", "error"]
     fields = ["created_at", *CALL_COLUMNS, "price", "step_id"]
@@ -55,6 +53,14 @@ class UsageAdmin(ReadOnly):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # the budgets are sums of these rows
+
+    @admin.display(ordering="created_at")
+    def when(self, usage: Usage) -> str:
+        return f"{timezone.localtime(usage.created_at):%d %b %Y %H:%M}"
+
+    @admin.display(description="in / out", ordering="input_tokens")
+    def tokens(self, usage: Usage) -> str:
+        return f"{usage.input_tokens:,} / {usage.output_tokens:,}"
 
     @admin.display(description="cost", ordering="cost")
     def price(self, usage: Usage) -> str:

@@ -87,6 +87,9 @@ def _drop_tables(replace: bool) -> None:
 def _load(lines: Iterator[Any], tables: dict[str, Any]) -> int:
     count, expected, loaded = 0, None, set()
     heading: dict[str, Any] = {}
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # a migration that adds a foreign key makes it immediate
     for line in lines:
         if isinstance(line, list):
             _insert(tables[heading["table"]], heading["columns"], line)
