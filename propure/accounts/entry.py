@@ -5,7 +5,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -61,8 +61,12 @@ def _new_account(request: HttpRequest, invitation: Invitation | None) -> HttpRes
     if not form.is_valid():
         return render(request, "accounts/join.html", {"form": form})
     user = form.save(commit=False)  # hashes the password, which is too slow to do under the write lock
-    with transaction.atomic():
-        if invitation and not spend(invitation):
-            return render(request, "accounts/invitation_spent.html", status=410)
-        user.save()
+    try:
+        with transaction.atomic():
+            if invitation and not spend(invitation):
+                return render(request, "accounts/invitation_spent.html", status=410)
+            user.save()
+    except IntegrityError:  # taken while the password was hashed, as by a double click
+        form.add_error("username", "That username has just been taken. If that was you, sign in.")
+        return render(request, "accounts/join.html", {"form": form})
     return _enter(request, user)

@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
@@ -142,6 +143,18 @@ def test_an_invitation_makes_one_ordinary_account_and_survives_a_mistake(client,
     assert (get_user(guest).username, get_user(guest).is_superuser) == ("newcomer", False)
     assert Client().post(link, NEWCOMER | {"username": "second"}).status_code == 410
     assert guest.post("/account/invitations", {"invitation-name": "A friend"}).status_code == 403
+
+
+def test_a_name_taken_at_the_last_moment_is_refused_and_the_invitation_kept(client, member, monkeypatch):
+    def hash_while_another_joins(password):
+        User.objects.get_or_create(username="newcomer")
+        return make_password(password)
+
+    monkeypatch.setattr("django.contrib.auth.base_user.make_password", hash_while_another_joins)
+    link = invitation_link(member, "Priya", "")
+    assert "has just been taken" in client.post(link, NEWCOMER).text
+    client.post(link, NEWCOMER | {"username": "priya"})
+    assert get_user(client).username == "priya"
 
 
 def test_an_old_or_withdrawn_invitation_does_not_work(client, member):
