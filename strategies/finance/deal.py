@@ -117,11 +117,15 @@ def _owners(given: DealInput, notes: Notes) -> list[Owner]:
 
 def _loan(each: DealLoanInput, given: DealInput, field: str, notes: Notes) -> LoanInput:
     years, interest_only = each.years or given.loan_years, each.interest_only_years
-    if interest_only is None:
+    if interest_only and each.interest_only is False:
+        raise Problem(f"{field}interest_only: it is off, but interest_only_years was given")
+    if interest_only is None and each.interest_only is False:
+        interest_only = 0
+    elif interest_only is None and (given.interest_only_years or not each.interest_only):
         interest_only = given.interest_only_years
     if interest_only is None:
-        usual = min(INTEREST_ONLY_YEARS, years)
-        interest_only = notes.fill(given, "interest_only_years", usual) if given.interest_only else 0
+        usual, wanted = min(INTEREST_ONLY_YEARS, years), each.interest_only or given.interest_only
+        interest_only = notes.fill(given, "interest_only_years", usual) if wanted else 0
     if interest_only > years:
         raise Problem(f"{field}interest_only_years: cannot be longer than the loan's term")
     rate = given.interest_rate if each.interest_rate is None else each.interest_rate
@@ -130,7 +134,7 @@ def _loan(each: DealLoanInput, given: DealInput, field: str, notes: Notes) -> Lo
         notes.defaults(given, "interest_rate")
     if each.years is None:
         notes.defaults(given, "loan_years")
-    if each.interest_only_years is None and given.interest_only_years is None:
+    if each.interest_only is None and each.interest_only_years is None and given.interest_only_years is None:
         notes.defaults(given, "interest_only")
     if rate + given.rate_change < 0:
         raise Problem("rate_change: it would take the interest rate below zero")
@@ -156,6 +160,8 @@ def _loans(given: DealInput, notes: Notes) -> tuple[list[LoanInput], Decimal]:
         return [_loan(only, given, "", notes)] if amount else [], amount
     if given.offset_balance or given.extra_monthly:
         raise Problem("loans: give offset_balance and extra_monthly on the loan that they belong to")
+    if given.deposit_percent != DEFAULTS["deposit_percent"]:
+        notes.warn("The loans set what is borrowed, so deposit_percent was ignored.")
     if any(each.secured_by is None for each in given.loans[1:]):
         notes.assume(None, "Loans after the first", "secured by another property, such as the home")
     secured = [

@@ -1,8 +1,8 @@
 """The inputs that describe a rental purchase, shared by cash flow, returns, risk and comparison."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from properties.shapes import Amount, Input, Number, Percent, Share
 from properties.states import State
@@ -17,6 +17,7 @@ from strategies.finance.fields import (
     OwnerKind,
     Use,
     advanced,
+    renamed,
 )
 from strategies.finance.owners import OwnerInput
 from strategies.finance.rulebook import DEFAULTS, ZERO
@@ -28,15 +29,28 @@ PropertyType = Literal["house", "unit", "townhouse", "apartment", "villa"]
 class DealLoanInput(Input):
     """One of the loans that pay for the purchase. Its interest is deductible whatever secures it."""
 
+    name: str | None = Field(None, max_length=60)
     amount: Dollars
     interest_rate: InterestRate | None = Field(None, title="Interest rate")
     years: LoanYears | None = Field(None, title="Term in years")
+    interest_only: bool | None = Field(None, title="Interest only")
     interest_only_years: InterestOnlyYears | None = Field(None, title="Interest-only years")
     offset_balance: Amount = Field(ZERO, title="Offset balance")
     extra_monthly: Amount = Field(ZERO, title="Extra repayment a month")
     secured_by: Literal["this_property", "other_property"] | None = Field(
         None, title="Secured by", description="If left out, only the first loan is secured by this property."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _other_names(cls, given: Any) -> Any:
+        return renamed(
+            given,
+            amount="loan_amount balance",
+            interest_rate="rate",
+            years="loan_years term_years",
+            offset_balance="offset",
+        )
 
 
 class PriceInput(Input):

@@ -42,6 +42,18 @@ LoanYears = Annotated[int, Field(ge=1, le=40)]
 InterestOnlyYears = Annotated[int, Field(ge=0, le=40)]
 
 
+def renamed(given: Any, **other_names: str) -> Any:
+    """Takes the names that a caller would guess for a nested input. One given twice is left to be refused."""
+    if not isinstance(given, dict):
+        return given
+    given = dict(given)
+    for name, others in other_names.items():
+        for other in others.split():
+            if other in given and given.get(name) is None:
+                given[name] = given.pop(other)
+    return given
+
+
 def advanced(default: Any, title: str, description: str | None = None, **limits: Any) -> Any:
     """A rarely needed input, which forms fold away."""
     return Field(default, title=title, description=description, json_schema_extra={"x-advanced": True}, **limits)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from properties.errors import Problem
 from properties.shapes import Amount, Input, Money, Part, Percent, Share
 from strategies.finance.calculation import Notes, rate_text
-from strategies.finance.fields import OwnerKind, Use, advanced
+from strategies.finance.fields import OwnerKind, Use, advanced, renamed
 from strategies.finance.income_tax import NOTHING_CARRIED, Carried, TaxYear, rental_tax, total_tax
 from strategies.finance.rulebook import ONE, ZERO, cents
 
@@ -23,6 +24,16 @@ class OwnerInput(Input):
         ZERO, "Yearly profit from other dwellings", "The part of taxable_income that a quarantined loss can reduce."
     )
     capital_losses: Amount = advanced(ZERO, "Capital losses brought forward")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _other_names(cls, given: Any) -> Any:
+        return renamed(
+            given,
+            share_percent="share percent ownership_percent",
+            taxable_income="income",
+            owner="type kind owner_type",
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -195,3 +195,30 @@ def test_a_foreign_buyer_gets_the_surcharge_but_no_guess_at_tax():
 def test_a_fund_is_told_that_it_cannot_borrow_for_a_dwelling():
     assert warns(cash_flow(owner="smsf"), "not allowed")
     assert not warns(cash_flow(owner="smsf", contract_date="2026-08-09"), "not allowed")
+
+
+def test_owners_and_loans_take_the_names_that_a_caller_would_guess():
+    exact = roi(
+        owners=[{"share_percent": 70, "taxable_income": 180_000}, {"taxable_income": 0, "owner": "company"}],
+        loans=[{"amount": 400_000, "interest_rate": 6, "years": 25}],
+    )
+    guessed = roi(
+        owners=[{"share": "70%", "income": "$180k"}, {"income": 0, "type": "company"}],
+        loans=[{"name": "Bank", "amount": "400k", "rate": 6, "loan_years": 25}],
+    )
+    assert (guessed["irr"], guessed["years"]) == (exact["irr"], exact["years"])
+
+
+@pytest.mark.parametrize("purchase", [True, False])
+def test_each_loan_can_be_interest_only_or_not_whatever_the_purchase_says(purchase):
+    loans = [
+        {"amount": 100_000, "interest_rate": 6, "interest_only": True},
+        {"amount": 500_000, "interest_rate": 6, "interest_only": False},
+    ]
+    assert cash_flow(loans=loans, interest_only=purchase)["monthly_repayment"] == 500 + 2_997.75
+
+
+def test_a_deposit_given_beside_loans_is_said_to_be_ignored():
+    result = cash_flow(loans=[{"amount": 400_000}], deposit_percent=10)
+    assert result["loan"] == 400_000
+    assert warns(result, "deposit_percent was ignored")
