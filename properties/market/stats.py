@@ -73,14 +73,23 @@ def _local(median: Median | None) -> Median | None:
     return median if median and median.level != "region" else None
 
 
+def _thin(figures: DwellingFigures) -> bool:
+    return any(median.thin for median in (figures.median_price, figures.median_rent) if median)
+
+
 def _headline(place: Place, house: DwellingFigures, unit: DwellingFigures, every: DwellingFigures) -> str:
-    for name, figures in (("houses", house), ("units", unit), ("homes", every)):
+    # In a suburb of flats, one sale of a house must not lead the answer.
+    kinds = [("houses", house), ("units", unit), ("homes", every)]
+    if house.median_price and house.median_price.thin and _local(unit.median_price) and not _thin(unit):
+        del kinds[0]
+    for name, figures in kinds:
         price, rent = _local(figures.median_price), figures.median_rent
         facts = [f"sell for a median **{dollars(price)}**"] if price else []
         facts += [f"rent for {'' if price else 'a median '}**{dollars(rent)} a week**"] if rent else []
         if facts:
             gross = f", a gross yield of **{percent(figures.gross_yield.value)}**" if figures.gross_yield else ""
-            return f"In {place}, {name} {' and '.join(facts)}{gross}."
+            caution = " That rests on fewer than 10 sales or bonds, so it is a rough guide." * _thin(figures)
+            return f"In {place}, {name} {' and '.join(facts)}{gross}.{caution}"
     if regional := house.median_price:
         region = regional.area.removesuffix(" (regional)").replace("Rest", "the rest")
         return (
@@ -94,6 +103,8 @@ def _provenance(median: Median, counted: str) -> str:
     facts = [in_words(median.period), *([median.area] if median.level != "suburb" else [])]
     if median.bedrooms:
         facts.append(f"{median.bedrooms} bedrooms")
+    if median.sample == 1:
+        counted = counted.removesuffix("s")
     if median.thin:
         facts.append(f"thin: {f'only {median.sample}' if median.sample else 'fewer than 10'} {counted}")
     elif median.sample and median.level != "region":

@@ -24,7 +24,7 @@ _BOXES = re.compile(
 )
 # Wide postcodes that GeoNames still gives to places which have since got their own.
 _SUPERSEDED = {"0822", "0872", "3221", "4352", "4871", "6065", "6210"}
-_PART_OF = re.compile(r" (North|South|East|West|Central|Heights)$")
+_PART_OF = re.compile(r" (North|South|East|West|Central|City|Heights)$")
 
 
 def add_places(localities: Iterable[Locality]) -> None:

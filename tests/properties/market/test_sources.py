@@ -341,3 +341,19 @@ def test_the_real_adelaide_files_give_the_known_best_yields(tmp_path, call):
         ("Blakeview", 4.3),
         ("Munno Para", 4.16),
     ]
+
+
+def test_one_sale_of_a_house_does_not_lead_the_answer_for_a_suburb_of_flats(tmp_path, call):
+    house = made.nsw_sale(1, 9_000_000)
+    flats = [made.nsw_sale(number, 400_000, lot=str(number)) for number in range(2, 14)]
+    import_files(tmp_path, {"first": made.nsw_week([house])})
+    alone = call("get_suburb_stats", suburb="Dubbo NSW")["summary"]
+    assert "rough guide" in alone.splitlines()[0]
+    assert "only 1 sale;" in alone
+    import_files(tmp_path, {"second": made.nsw_week(flats, "20240610")})
+    assert call("get_suburb_stats", suburb="Dubbo NSW")["summary"].splitlines()[0].endswith("**$400,000**.")
+
+
+def test_a_city_centre_that_only_a_table_names_gets_its_region(tmp_path, call):
+    import_files(tmp_path, {"sales": made.sa_sales({"WHYALLA CITY": (12, 300_000, 15, 350_000)})})
+    assert call("get_suburb_stats", suburb="Whyalla City")["unit"]["median_price"]["area"] == "Rest of SA (regional)"
