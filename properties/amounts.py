@@ -57,6 +57,9 @@ _FLOOR_AFTER = re.compile(
     r"\s?(?:\+|plus\b)(?!\s?(?:gst|outgoings|sav|costs|\$|\d))|['’]?s\b|\s(?:and|or) (?:above|over|up)", re.I
 )
 
+_HUNDREDS = re.compile(r"\b(?:low|mid|high|early|late|upper)[\s-]{1,3}\$?[1-9]\d0(?=['’]?s\b)", re.I)
+_OF_RENT = re.compile(r"\b(?:rent|leas|tenant|return)[^.\n$]*$", re.I)
+
 
 @dataclass(frozen=True)
 class Quoted:
@@ -127,6 +130,16 @@ def _range(first: re.Match[str], second: re.Match[str]) -> tuple[Decimal, Decima
     return next(((low, high) for high in highs for low in lows if 0 < high / 3 <= low <= high), None)
 
 
+def in_thousands(text: str) -> str:
+    """Agents write "mid $600s" for a price above $600,000, and for a rent above $600."""
+
+    def written_out(found: re.Match[str]) -> str:
+        before, after = text[max(0, found.start() - 40) : found.start()], text[found.end() :][:30].lstrip("'’")[1:]
+        return found[0] if _OF_RENT.search(before) or _PERIOD.match(after) else f"{found[0]},000"
+
+    return _HUNDREDS.sub(written_out, text)
+
+
 def could_be_price(amount: Quoted) -> bool:
     if amount.period or amount.low < SMALLEST_PRICE:
         return False
@@ -136,7 +149,7 @@ def could_be_price(amount: Quoted) -> bool:
 
 def read_price(text: str) -> Quoted | None:
     """The price in a short text that is meant to hold one, such as a cell. "Auction" and "$600 pw" hold none."""
-    prices = [each for each in find_amounts(text) if could_be_price(each)]
+    prices = [each for each in find_amounts(in_thousands(text)) if could_be_price(each)]
     return next((each for each in prices if each.dollar_sign), prices[0] if prices else None)
 
 

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass
 
 from properties.errors import Problem
-from properties.market.models import Place
 from properties.market.places.distance import point_of
 from properties.market.places.lookup import find_place, locate, places, split_place
 from properties.market.places.names import place_key, proper_name, words_of
@@ -84,14 +83,15 @@ def find_locality(suburb: str, state: str, postcode: str) -> Locality:
         code = _only_state(postcode)  # the one Burnside that we know may not be the one meant
         place = locate(suburb, code, postcode)
     if place:
-        return Locality(place.name, place.state, postcode or place.postcode, point_of(place))
+        centre = point_of(place) or _centre_of(postcode or place.postcode, place.state)
+        return Locality(place.name, place.state, postcode or place.postcode, centre)
     twins = find_place(suburb, code, postcode, suggest=False).candidates
     states = {code or named_state} - {None} or {twin.state for twin in twins}
     if len(states) != 1:
         choices = " or ".join(sorted(map(str, states)))
         raise Problem(f"state: needed, as this suburb {f'is in {choices}' if choices else 'is not a known place'}")
-    neighbour = _in_postcode(postcode, only := str(states.pop()))
-    return Locality(proper_name(name), only, postcode, point_of(neighbour) if neighbour else None)
+    only = str(states.pop())
+    return Locality(proper_name(name), only, postcode, _centre_of(postcode, only))
 
 
 def _only_state(postcode: str) -> StateCode | None:
@@ -100,5 +100,6 @@ def _only_state(postcode: str) -> StateCode | None:
     return read_state(next(state for last, state in _RANGES if int(postcode) <= last))
 
 
-def _in_postcode(postcode: str, state: str) -> Place | None:
-    return places().filter(postcode=postcode, state=state, latitude__isnull=False).first() if postcode else None
+def _centre_of(postcode: str, state: str) -> tuple[float, float] | None:
+    neighbour = postcode and places().filter(postcode=postcode, state=state, latitude__isnull=False).first()
+    return point_of(neighbour) if neighbour else None

@@ -28,6 +28,7 @@ class Report:
     # Each reason, with the rows that it is about.
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     cautions: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    unread_columns: list[str] = field(default_factory=list)
 
     @property
     def headline(self) -> str:
@@ -37,11 +38,12 @@ class Report:
 
     @property
     def details(self) -> list[str]:
+        unread = ", ".join(self.unread_columns[:20]) + ", …" * (len(self.unread_columns) > 20)
         return [
             f"{verb} {len(rows):,} ({', '.join(rows[:5])}{', …' * (len(rows) > 5)}): {reason}."
             for verb, reasons in (("Skipped", self.skipped), ("Kept", self.cautions))
             for reason, rows in list(reasons.items())[:20]
-        ]
+        ] + [f"Columns not read: {unread}."] * bool(unread)
 
     @property
     def summary(self) -> str:
@@ -75,6 +77,8 @@ def _import(user: User, document: Document) -> Report:
             settled.append((where, unread, batch.settle(record)))
         except Problem as problem:
             report.skipped[str(problem)].append(where)
+    if document.kind != "xml":
+        report.unread_columns = spreadsheets.unread_columns(document)
     if not settled:
         raise Problem(" ".join([f"{document.name} holds no listings that could be read.", *report.details]))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from properties.amounts import Quoted, could_be_price, find_amounts
+from properties.amounts import Quoted, could_be_price, find_amounts, in_thousands
 from properties.formats import money, percent
 from properties.listings.addresses import STREET_TYPE
 from properties.listings.models import asking_price, gross_yield
@@ -20,9 +20,10 @@ NOT_CHECKED = (
     "Flood, bushfire and building condition were **not checked**. Look up flood risk on the council's flood maps and "
     "bushfire risk on the state's planning maps, and order a building and pest inspection before you commit."
 )
+_ICONS = str.maketrans({"🛏": " bed ", "🛌": " bed ", "🛁": " bath ", "🚿": " bath ", "🚗": " car ", "🚘": " car "})
 _WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "single": 1, "double": 2}
 _ROOMS = {
-    "bedrooms": r"bed(?:room|rm)?s?|bdrms?|bds?|b/?r",
+    "bedrooms": r"bed(?:room|rm|der)?s?|bdrms?|bds?|b/?r",
     "bathrooms": r"bath(?:room)?s?|ba|bth",
     "car_spaces": r"cars?(?: ?(?:space|park|port)s?)?|parking|garages?",
 }
@@ -30,7 +31,7 @@ _ROOMS = {
 _LABELS = re.compile(
     r"""\b(?:(?P<land_value>(?:land|site|unimproved)\svalu\w+)
     |(?P<annual_strata>strata|body\scorp\w*|owners'?\scorp\w*|lev(?:y|ies))
-    |(?P<other>water(?:\srates)?|bond|deposit|grant|rebate|sold|bought|paid|median|spent|renovation|insurance|was
+    |(?P<other>(?:median|average)\s(?:\w+\s){0,2}rents?|own\s(?:it|this)|mortgage|water(?:\srates)?|bond|deposit|grant|rebate|sold|bought|paid|median|spent|renovation|insurance|was
         |repayments?|earn\w*|salary|sav(?:e|ed|ings)|outgoings|duty|tax|fees?|id|ref|depreciation|budget|cashback
         |(?:reduced|down)\s(?:by|from))
     |(?P<annual_council_rates>council|rates)
@@ -38,7 +39,9 @@ _LABELS = re.compile(
     |(?P<price>price[ds]?|guide|offers?|asking|for\ssale|buyers|now|range|eoi|listed))\b""",
     re.I | re.X,
 )
-_LABEL_AFTER = re.compile(r"\s(?:in\s|of\s|first\shome\s(?:owners?\s)?)?(?=\w)", re.I)
+_LABEL_AFTER = re.compile(r"\.?\s(?:in\s|of\s|first\shome\s(?:owners?\s)?)?(?=\w)", re.I)
+_BARE_RENT = re.compile(r"\brent(?:s|ed|al)?(?: at| for| is|:)? $", re.I)
+_TOTAL_RENT = re.compile(r"\b(?:total|combined)(?: (?:weekly|rent\w*|income|return|of|is))*:? $", re.I)
 _CLAUSE_END = re.compile(r"[.;!|•](?:\s|$)|,\s|(?<!:)\n")
 _STREET = re.compile(
     r"(?<![\w$,./-])(?:(?i:unit|apartment|apt|lot) ?\d{1,5}[a-zA-Z]?[,/]? ?)?(?:\d{1,5}[a-zA-Z]? ?/ ?)?"
@@ -80,7 +83,7 @@ def read_listing(text: str) -> Record:
     street = _STREET.search(text)
     # Blanked, so that Richmond Road is not taken for Richmond, nor Park Terrace for a terrace.
     rest = text[: street.start()] + " " * len(street[0]) + text[street.end() :] if street else text
-    values = _amounts(rest) | _rooms(rest) | _areas(rest) | _place(rest, street.end() if street else None)
+    values = _amounts(in_thousands(rest)) | _rooms(rest) | _areas(rest) | _place(rest, street.end() if street else None)
     lettered_unit = street and re.match("unit|ap", street[0], re.I)
     built = re.search(r"\b(?:built|circa|constructed)(?: in|:)? (?:c\.? ?)?(\d{4})\b", rest, re.I)
     kind = read_type(re.sub(r"granny flat|open (?:home|house)|first home|air.?con\w* units?", "", rest, flags=re.I))
@@ -96,16 +99,20 @@ def _purpose(text: str, amount: Quoted, since: int) -> str | None:
         vague = labels[-1] == "price" or (labels[-1] == "other" and re.search(r"fees?\W*$", before, re.I))
         return labels[-2] if vague and len(labels) > 1 and labels[-2] != "rent" else labels[-1]
     gap = _LABEL_AFTER.match(text, amount.end)
-    after = _LABELS.match(text, gap.end()) if gap and gap[0][0] == " " else None
+    same_clause = gap and (gap[0][0] == " " or text[amount.end - 3 : gap.end()].lower() == "p.a. ")
+    after = _LABELS.match(text, gap.end()) if gap and same_clause else None
     # A label with a figure of its own belongs to that figure.
     return after.lastgroup if after and not re.match(r"[a-z :]{0,20}\$?\d", text[after.end() :], re.I) else None
 
 
 def _amounts(text: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
-    prices, rents, since = [], [], 0
+    rents: list[tuple[bool, Decimal]] = []
+    prices, since = [], 0
     for amount in find_amounts(text):
-        if not (amount.dollar_sign or amount.period or amount.scale or amount.low >= 10_000):
+        before = text[max(0, amount.start - 40) : amount.start]
+        bare_rent = 100 <= amount.low < 2000 and _BARE_RENT.search(before)
+        if not (amount.dollar_sign or amount.period or amount.scale or amount.low >= 10_000 or bare_rent):
             continue
         purpose, since = _purpose(text, amount, since), amount.end
         if purpose in ("annual_strata", "annual_council_rates") and could_be_price(amount) and amount.low > 100_000:
@@ -114,6 +121,8 @@ def _amounts(text: str) -> dict[str, Any]:
             values.setdefault(purpose, amount.low)
         elif purpose in ("annual_strata", "annual_council_rates") and amount.period:
             values.setdefault(purpose, amount.yearly)
+        elif purpose in ("rent", None) and amount.period == "week" and _TOTAL_RENT.search(before):
+            rents.insert(0, (False, amount.weekly))  # a house and its granny flat
         elif purpose in ("rent", "price", None) and (amount.period or (purpose == "rent" and amount.low < 10_000)):
             if purpose == "rent" or amount.period in ("week", "fortnight", "month"):
                 rents.append((purpose != "rent", amount.weekly))
@@ -133,6 +142,7 @@ def _amounts(text: str) -> dict[str, Any]:
 
 def _rooms(text: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
+    text = re.sub(" {2,}", " ", text.replace("\ufe0f", "").translate(_ICONS))
     # In "Beds 3 Baths 2" every number follows its word.
     word_first = re.search(r"(?<!\d\s)(?<!\d)\bbed(?:room)?s?:? ?\d\d?\W{1,3}bath", text, re.I)
     for name, words in _ROOMS.items():
@@ -144,7 +154,7 @@ def _rooms(text: str) -> dict[str, Any]:
             values[name] = _WORDS.get(found[1].lower()) or int(found[1])
     if not values and (short := re.search(r"\b([1-6])x([1-4])(?:x(\d))?\b", text)):  # as Western Australians write it
         values = dict(zip(_ROOMS, short.groups(), strict=True))
-    return ({"bedrooms": 0} if re.search(r"\bstudio (?:apartment|unit)", text, re.I) else {}) | values
+    return ({"bedrooms": 0} if re.search(r"\bstudio (?:apartment|unit)|^\W*studio\b", text, re.I) else {}) | values
 
 
 def _areas(text: str) -> dict[str, Any]:

@@ -16,30 +16,33 @@ from properties.listings.records import StatusName, read_type, square_metres
 # Each field's spellings, best first. Case, spaces and punctuation do not matter.
 _SPELLINGS = {
     "address": "address, street address, property address, full address, address line 1, address 1, addr, "
-    "display address, street, street name, property",
+    "display address, address line, street, street name, property",
     "street_number": "street number, street no, house number, house no",
     "unit_number": "unit number, unit no",
-    "suburb": "suburb, suburb name, locality, suburb/town, town/suburb, city/suburb, suburb/city, town, city",
+    "suburb": "suburb, suburb name, property suburb, locality, suburb/locality, locality/suburb, suburb/town, "
+    "town/suburb, city/suburb, suburb/city, town, city",
     "state": "state, state/territory, state code",
     "postcode": "postcode, postal code, pcode, zip, zip code, pc",
     "price": "price, asking price, price guide, list price, listing price, listed price, advertised price, "
     "display price, asking, guide, price range, price aud, purchase price, sale price, price from, "
-    "price low, min price",
-    "price_high": "price to, price high, max price",
+    "price low, min price, guide price, asking price aud, price guide aud, listing price aud, price text, price min",
+    "price_high": "price to, price high, max price, price max",
     "sold_price": "sold price, sold for, price sold",
     "sold_on": "sold date, date sold, sale date, date of sale, sold on, contract date",
     "date": "date, as of, as at, updated, last updated",
     "method": "method, result, auction result",
     "status": "status, listing status, listing type",
-    "weekly_rent": "weekly rent, rent per week, rent pw, rent/week, rent weekly, rent, rental appraisal, "
+    "weekly_rent": "weekly rent, rent per week, rent pw, rent/week, rent/wk, rent per wk, rent weekly, "
+    "weekly rental, weekly rent aud, rent, rental appraisal, rental appraisal pw, est rent pw, "
     "rent appraisal, rental estimate, rent estimate, estimated rent, est rent, expected rent, current rent, rental",
-    "monthly_rent": "monthly rent, rent per month, rent pcm, rent pm",
+    "monthly_rent": "monthly rent, rent per month, rent pcm, rent pm, rent monthly, rent/month",
     "annual_rent": "annual rent, rent per year, rent pa",
     "property_type": "property type, type, dwelling type, category, dwelling",
     "bedrooms": "bedrooms, bedroom2, beds, bedroom, bed, br, bdrms, bed count, no of bedrooms, number of bedrooms, "
-    "no of beds, num bedrooms",
-    "bathrooms": "bathrooms, baths, bathroom, bath, ba, no of bathrooms, number of bathrooms",
-    "car_spaces": "car spaces, cars, car, parking, car parks, parking spaces, garages, garage",
+    "no of beds, num bedrooms, no bedrooms, no beds, num beds, number of beds, bedroom count, bdrm, bedrms, bds",
+    "bathrooms": "bathrooms, baths, bathroom, bath, ba, no of bathrooms, number of bathrooms, "
+    "no bathrooms, num bathrooms, bathroom count",
+    "car_spaces": "car spaces, car space, cars, car, parking, car parks, parking spaces, garages, garage",
     "land_area": "land size, land area, land size m2, land size m², land size sqm, land area m2, land area m², "
     "land area sqm, land m2, land m², land sqm, lot size, block size, land",
     "building_area": "building area, floor area, building size, internal area, floor size, floor area m2",
@@ -77,6 +80,17 @@ def _tables(document: Document) -> list[Table]:
 
 def recognises(document: Document) -> bool:
     return bool(_tables(document))
+
+
+def unread_columns(document: Document) -> list[str]:
+    """Named in the report, so that a price under an unusual heading is not lost without a word."""
+    names = (
+        text_of(cell)[:40]
+        for table in _tables(document)
+        for at, cell in enumerate(table.header)
+        if at not in table.columns.values()
+    )
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def read(document: Document, limit: int) -> Iterator[tuple[str, dict[str, Any] | Problem]]:
@@ -137,7 +151,7 @@ def _address(texts: dict[str, str]) -> str:
 def _count(table: Table, cell: Cell, whole: bool) -> Decimal | str:
     text = text_of(cell).lower()
     if (number := table.number(cell)) is None:
-        worded = re.fullmatch(r"(\d\d?) ?(?:bed|br|bd|bath|car)\w*", text)
+        worded = re.fullmatch(r"(\d\d?) ?(?:(?:bed|br|bd|bath|car)\w*|\+ ?(?:\d|study)?)", text)
         return Decimal(0) if text == "studio" else worded[1] if worded else text
     return Decimal(int(number)) if whole else number  # two and a half bathrooms are two
 

@@ -25,6 +25,8 @@ from properties.amounts import find_amounts, read_price, read_rent
         ("Offers over $650k", 650_000, None),
         ("To suit buyers 300K+", 300_000, None),
         ("Mid $600,000s", 600_000, None),
+        ("Mid $600s", 600_000, None),
+        ("High 700's", 700_000, None),
         ("$900,000 + GST", 900_000, 900_000),
         ("$650,000 - 4 bed", 650_000, 650_000),
         ("Auction 14/03/2027, guide $800,000, call 0418 123 456", 800_000, 800_000),
@@ -39,6 +41,7 @@ def test_a_price_is_read_however_it_is_written(text, low, high):
     "text",
     [
         *("Contact agent", "Auction", "POA", "", "$0", "$600 pw", "$2,600 pcm", "12,000 sqm", "Auction 11am"),
+        *("Low $600s per week", "Rent in the mid $600s"),
         *("0418 123 456", "(07) 3123 4567", "+61 418 123 456", "1300 650 000", "1300650000", "9876 5432", "98765432"),
         *("14/03/2027", "2027-03-14", "14.03.27", "14 March 2027", "20270314"),
     ],

@@ -12,6 +12,7 @@ from properties.files.documents import Document, open_document
 from properties.listings import importing
 from properties.listings.importing import import_listings, recognises
 from properties.listings.results import own_sales
+from properties.market.models import Place
 from properties.market.places.lookup import locate
 from tests.support.environment import shared
 
@@ -254,3 +255,19 @@ def test_any_cells_import_or_give_a_reason(load, cells):
 def test_a_damaged_file_imports_or_gives_a_reason(load, content, where, lost, added):
     at = int(where * len(content))
     imports_or_says_why(load, content[:at] + added + content[at + lost :])
+
+
+def test_headings_with_units_are_read_and_the_report_names_those_that_are_not(load, user):
+    header = ["Address", "Suburb/Locality", "State", "Price", "No. Bedrooms", "Rent ($/wk)", "Vendor's hope"]
+    report = load(as_csv([header, ["1 Hill St", "Ipswich 4305", "QLD", "Mid $600s", "3+1", "580", "700000"]]))
+    assert held(user) == [("1 Hill St", "Ipswich", "QLD", "4305", 600_000, None, 3)]
+    assert user.listings.get().weekly_rent == 580
+    assert report.details == ["Columns not read: Vendor's hope."]
+
+
+def test_a_known_suburb_with_no_position_sits_in_its_postcode(load, user):
+    ipswich = locate("Ipswich QLD")
+    Place.objects.filter(id=ipswich.id).update(postcode="4305")
+    Place.objects.create(name="Quince Vale", key="quincevale", state="QLD")
+    load(as_csv([ROWS[0], ["1 Hill St", "Quince Vale", "QLD", "4305", "650000", "3"]]))
+    assert user.listings.get().latitude == pytest.approx(ipswich.latitude, abs=0.01)
