@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qs
 from uuid import UUID
 
+from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.db.models import Q
@@ -85,9 +87,15 @@ class ChatSocket(PageSocket):
             self.wake.set()
 
     async def watch(self) -> None:
+        checked_at = time.monotonic()
         try:
             while True:
                 self.wake.clear()
+                if time.monotonic() - checked_at > LOOK_EVERY:
+                    checked_at = time.monotonic()
+                    if not await self.still_signed_in():
+                        await self.close()
+                        return
                 for run_id, last_event in await self.changed_runs():
                     shown = self.turns.get(run_id)
                     if shown is None or (shown.done() and shown.result() != last_event):
@@ -98,6 +106,12 @@ class ChatSocket(PageSocket):
             # The page reconnects, and starts again from a snapshot.
             log.exception("Lost track of conversation %s", self.conversation_id)
             await self.close()
+
+    async def still_signed_in(self) -> bool:
+        """Signing out, a new password or a closed account must end the stream too."""
+        session = self.scope["session"]
+        user = await get_user({"session": type(session)(session.session_key)})
+        return bool(user.is_authenticated)
 
     @database_sync_to_async  # type: ignore[untyped-decorator]
     def changed_runs(self) -> list[tuple[UUID, int]]:

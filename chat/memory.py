@@ -16,6 +16,7 @@ from agents.llm.embeddings import LOCAL, embed, embedding_model
 from agents.models import Usage
 from chat.models import Memory, Message, Session
 from properties.errors import Problem
+from properties.store import release_connection
 from properties.text import clean_text
 from properties.words import excerpt, share_found, terms
 from strategies.clients.models import Client
@@ -101,6 +102,7 @@ def _embed(client: Client, texts: list[str]) -> list[list[float]]:
         return embed(texts).vectors
     check_budget(client.user)
     usage = Usage(user=client.user, username=client.user.username, agent="memory", model=embedding_model())
+    release_connection()
     started = time.monotonic()
     try:
         embedded = embed(texts)

@@ -61,7 +61,8 @@ def numbers_in(text: str) -> list[Written]:
         value = _digits(each) * scale
         unit = Decimal(1).scaleb(-len((each["decimals"] or ".")[1:])) * scale
         if value and not each["decimals"] and HEDGE.search(text[max(0, each.start() - 20) : each.start()]):
-            while value % (unit * 10) == 0:  # in "about $22,300", the zeros are rounding
+            # In "about $22,300" the zeros are rounding, but two digits are always meant.
+            while value % (unit * 10) == 0 and value >= 100 * unit:
                 unit *= 10
         numbers.append(Written(each.start(), each.end(), kind, value, unit))
     return numbers

@@ -14,7 +14,7 @@ MIGRATION_LOCK = 7_767_873  # any number that no other user of the database pick
 
 def release_connection() -> None:
     """Give a pooled connection back. SQLite's is kept: opening one costs more than most steps do."""
-    if connection.settings_dict["OPTIONS"].get("pool"):
+    if connection.settings_dict["OPTIONS"].get("pool") and not connection.in_atomic_block:
         connection.close()
 
 

@@ -1,5 +1,6 @@
 """The `propure` command: `manage.py` under another name."""
 
+import gc
 import os
 import sys
 
@@ -8,6 +9,8 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # At its usual pace the collector takes a quarter of start-up, looking at modules that will never be freed.
+    gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("DJANGO_SETTINGS_MODULE") or "propure.settings"
     try:
         execute_from_command_line(["propure", *sys.argv[1:]])

@@ -98,6 +98,8 @@ def consume(queue: str) -> None:
     # An app of its own, because a worker narrows its app's queues to those that it consumes.
     own = new_app()
     own.conf.update(app.conf.changes)
+    if queue == IMPORTS:  # nobody is waiting on the millisecond, so an idle server need not wake for it
+        own.conf.CELERY_BROKER_TRANSPORT_OPTIONS = {**own.conf.broker_transport_options, "polling_interval": 1}
     worker = own.WorkController(hostname=f"{queue}@propure", queues=[queue], use_eventloop=False, **pool, **quiet)
     threading.Thread(target=worker.start, name=f"worker-{queue}", daemon=True).start()
 

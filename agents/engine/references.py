@@ -7,7 +7,7 @@ from typing import Any
 from agents.models import Status, Step
 from properties.errors import Problem
 
-REFERENCE = re.compile(r"\{\{\s*([\w-]+)((?:\.[\w-]+|\[\d+\])*)(\??)\s*\}\}")
+REFERENCE = re.compile(r"\{\{ *([\w-]+)((?:\.[\w-]+|\[\d+\])*)(\??) *\}\}")
 
 
 def needed(given: Any) -> set[str]:

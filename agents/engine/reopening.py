@@ -77,10 +77,15 @@ def _reset_dependants(tree: Tree, step: Step) -> None:
             continue
         if other.error in USERS_CHOICE or (other.kind in CONTAINERS and tree.children(other)):
             continue
-        if other.status in (Status.DONE, Status.RUNNING) and all_tools()[other.name].approval:
+        if other.status in (Status.DONE, Status.RUNNING) and _has_effect(other):
             continue
         _reset(tree, other)
         _reset_dependants(tree, other)
+
+
+def _has_effect(step: Step) -> bool:
+    tool = all_tools()[step.name]
+    return tool.writes or tool.approval is not None
 
 
 def _withdraw_answer(tree: Tree, agent: Step, part: Step) -> None:

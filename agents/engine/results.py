@@ -50,5 +50,5 @@ def brief(result: Any) -> Any:
     if not isinstance(result, dict):
         return result[:1500] if isinstance(result, str) else result
     if "summary" in result:
-        return {"summary": brief(result["summary"])}
+        return {key: brief(result[key]) for key in ("summary", "notice") if key in result}
     return {key: brief(value) for key, value in result.items()}

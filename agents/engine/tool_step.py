@@ -1,5 +1,6 @@
 """Doing one tool step."""
 
+from agents.engine import results
 from agents.engine.claims import Claim
 from agents.engine.tree import Tree
 from agents.figures.sources import figures_of
@@ -9,13 +10,16 @@ from agents.tools.registry import Caller, Tool, all_tools
 from properties.errors import Problem
 from properties.schemas import flat_schema
 from properties.shapes import Input, Result
+from properties.store import release_connection
 from properties.text import clean_json, clean_text
 
 
 def caller_of(tree: Tree, step: Step) -> Caller:
     run = tree.run
     in_plan = any(above.kind == Kind.PLAN for above in tree.above(step))
-    return Caller(run.user, run.client, run.conversation_id, in_plan)
+    # After a denial the whole turn counts as a plan, so that the same save cannot be made outside one.
+    denied = any(other.approved is False or other.error == results.SKIPPED for other in tree.steps)
+    return Caller(run.user, run.client, run.conversation_id, in_plan or denied)
 
 
 def question_for(tool: Tool, arguments: Input, caller: Caller) -> str:
@@ -27,22 +31,35 @@ def run_tool(claim: Claim) -> None:
     tool, caller = all_tools()[claim.step.name], caller_of(claim.tree, claim.step)
     given, missing = give_entries(claim.step, tool, claim.tree.run)
     arguments = _read(tool, given)
-    question = question_for(tool, arguments, caller)
-    # An approval covers what she was shown. If the world has changed since, she is asked again.
-    if question and not claim.tree.run.approve_all and not (claim.step.approved and question == claim.step.question):
-        with claim.finishing() as (tree, step):
-            version = step.version + bool(step.approved)
-            tree.update(step, status=Status.HELD, question=question, approved=None, version=version, due_at=None)
-        return
     if tool.writes:
+        # The question, the effect and the result share one transaction, so nothing can change between them.
         with claim.finishing() as (tree, step):
-            _keep(tree, step, tool, tool.function(arguments, caller), given, missing)
+            if _unanswered(question := question_for(tool, arguments, caller), claim):
+                _hold(tree, step, question)
+            else:
+                _keep(tree, step, tool, tool.function(arguments, caller), given, missing)
+        return
+    release_connection()  # what follows may wait on the network
+    if _unanswered(question := question_for(tool, arguments, caller), claim):
+        with claim.finishing() as (tree, step):
+            _hold(tree, step, question)
         return
     if question and claim.step.faults:
         raise Problem("The call was interrupted and may have taken effect, so it was not repeated. Check first.")
     result = tool.function(arguments, caller)
     with claim.finishing() as (tree, step):
         _keep(tree, step, tool, result, given, missing)
+
+
+def _unanswered(question: str, claim: Claim) -> bool:
+    """An approval covers what she was shown. If the world has changed since, she is asked again."""
+    approved = claim.tree.run.approve_all or (claim.step.approved and question == claim.step.question)
+    return bool(question) and not approved
+
+
+def _hold(tree: Tree, step: Step, question: str) -> None:
+    version = step.version + bool(step.approved)
+    tree.update(step, status=Status.HELD, question=question, approved=None, version=version, due_at=None)
 
 
 def _read(tool: Tool, given: dict[str, object]) -> Input:

@@ -16,6 +16,9 @@ from strategies.profiles.facts import Facts
 
 RECENT_STEPS = 40  # the more figures there are to match, the likelier a wrong one matches by chance
 RECENT_PROMPTS = 250
+COUNTS = re.compile(
+    r"(?<![$\d.,])\b\d{1,4}[ -]?(years?|yrs?|months?|weeks?|days?|hours?|bed|bath|car|kids?|km|sqm)", re.I
+)
 IN_WORDS = re.compile(r"\b(hundred|thousand|grand|mil|million|per ?cent)\b", re.I)  # as in "half a million"
 
 
@@ -40,7 +43,7 @@ def match(text: str, figures: list[Written], sources: list[Source]) -> list[dict
         said = next((each for each in near if not each.step and each.kind != BARE and each.value == figure.value), None)
         newest = [each for each in near if each.step == near[0].step]
         source = said or min(newest, key=lambda each: abs(each.value - figure.value), default=None)
-        certain = source and (not figure.is_round or (not source.step and source.value == figure.value))
+        certain = source and (not figure.is_round or source is said)
         traced.append(
             {
                 "text": text[figure.start : figure.end],
@@ -87,7 +90,7 @@ def _said(run: Run) -> list[Source]:
         conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number)
     )
     prompts = set(runs.values_list("prompt", flat=True))
-    said = {Source(number.kind, number.value) for prompt in prompts for number in numbers_in(prompt)}
+    said = {Source(number.kind, number.value) for prompt in prompts for number in numbers_in(COUNTS.sub("", prompt))}
     for prompt in filter(IN_WORDS.search, prompts):
         said |= {Source(each.kind, each.value) for each in quantities(prompt.lower()) if each.kind in (MONEY, PERCENT)}
     return list(said)

@@ -31,7 +31,7 @@ def choose(agent: str) -> Choice:
     model = _text(own) or site_model
     api_base, api_key = _text(f"{own}_API_BASE"), _text(f"{own}_API_KEY")
     # The site's address and key go only to the site's provider, and its key only to its address.
-    same_provider = model.rpartition("/")[0].split("/")[0] == site_model.rpartition("/")[0].split("/")[0]
+    same_provider = model.split("/")[0] == site_model.split("/")[0]
     if (same_provider or site_model == BASIC) and api_base in (None, _text("PROPURE_MODEL_API_BASE")):
         api_base = _text("PROPURE_MODEL_API_BASE")
         api_key = api_key or _text("PROPURE_MODEL_API_KEY")

@@ -13,6 +13,7 @@ from agents.models import WebSearch
 from agents.plan_templates import TEMPLATES
 from properties.errors import PassingFault
 from properties.shapes import Input, Part, Result
+from properties.store import release_connection
 from properties.text import literal
 from properties.words import excerpt, share_found, terms
 from strategies.clients.models import Client
@@ -72,6 +73,7 @@ def _web(queries: list[str]) -> tuple[dict[str, list[dict[str, str]]], list[str]
     kept = WebSearch.objects.in_bulk(hashes.values())
     pages = {query: kept[key].pages for query, key in hashes.items() if key in kept}
     warnings = []
+    release_connection()
     with ThreadPoolExecutor(len(queries)) as pool:
         searches = {query: pool.submit(search_web, query) for query in queries if query not in pages}
     for query, search in searches.items():

@@ -49,6 +49,14 @@ def test_the_model_is_told_of_a_denial(model, talk, probe):
     assert "denied" in model.asked[1].results[0]["error"]
 
 
+def test_a_save_denied_in_a_plan_cannot_be_made_outside_it(model, talk, call):
+    creating = ("create_strategy", {"type": "CASH_FLOW"})
+    model.script(calls(plan({"id": "s", "tool": creating[0], "input": creating[1]})), calls(creating))
+    run = talk.ask("Go")
+    controls.deny(run.id, run.steps.get(status="held").id, 1)
+    assert settled(run).status == "waiting" and call("list_strategies")["strategies"] == []
+
+
 def test_a_new_message_denies_what_is_held_and_whatever_would_be_held_next(model, talk, probe):
     model.script(calls(("probe_save", {})), calls(("probe_save", {})), say("Left it."), say("New topic."))
     first = talk.ask("Go")

@@ -36,6 +36,7 @@ def test_amounts_and_rates_are_figures_and_other_numbers_are_not(text, figures):
         ("about $22,300", "exact"),
         ("$22k", "approximate"),
         ("$22,000", "unverified"),
+        ("about $20,000", "unverified"),
         ("$22,276", "unverified"),
         ("$22.4k", "unverified"),
         ("22,275%", "unverified"),
@@ -68,6 +69,11 @@ def test_a_figure_is_not_verified_by_a_sub_agent_or_an_echo(model, talk):
         say("$41,234, $650,000, $87,654 and $55,555, but $22,275."),
     )
     assert talk.ask("Tell me things").unverified == ["$41,234", "$650,000", "$87,654", "$55,555"]
+
+
+def test_a_count_that_she_gave_vouches_for_no_rate(model, talk):
+    model.script(say("Expect 5% growth on $500,000."))
+    assert talk.ask("I have half a million and will hold for 5 years").unverified == ["5%"]
 
 
 def test_her_profile_vouches_for_what_she_said_in_another_conversation(model, talk, call):

@@ -43,7 +43,7 @@ def test_no_command_route_or_tool_field_has_gone_and_none_has_become_required(re
 def test_its_store_opens_whole_and_its_waiting_run_can_be_finished(release):
     model = ModelServer()
     model.script(say("Lowered."))
-    site = Site(env=model.env)
+    site = Site(env=model.env, first_use=True)
     with closing(sqlite3.connect(site.home / "propure.sqlite3")) as store:
         store.executescript(gzip.decompress((release / "store.sql.gz").read_bytes()).decode())
     with site:

@@ -13,7 +13,7 @@ from tests.support.site import Site
 @pytest.fixture(scope="module")
 def site():
     """No server is started: the commands need none."""
-    made = Site()
+    made = Site(first_use=True)
     yield made
     made.close()
 

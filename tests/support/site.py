@@ -5,12 +5,13 @@ with Site(env=model.env) as site:
     site.command("ask", "...", "--json")   # a finished subprocess
 """
 
+import atexit
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import httpx
@@ -21,8 +22,17 @@ MANAGE = [sys.executable, str(Path(__file__).resolve().parents[2] / "manage.py")
 ENDED = ("done", "failed", "cancelled")
 
 
+@cache
+def _empty_store():
+    site = Site(first_use=True)
+    atexit.register(site.close)
+    site.command("migrate", "--skip-checks")
+    return site.home / "propure.sqlite3"
+
+
 class Site:
-    def __init__(self, env=None, scaled=False, workers=1):
+    def __init__(self, env=None, scaled=False, workers=1, first_use=False):
+        """`first_use` leaves the embedded store to be made, where otherwise a ready one is copied in."""
         self.home, self.port = Path(tempfile.mkdtemp(prefix="propure-site-")), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
@@ -32,6 +42,8 @@ class Site:
         self.postgres, self.redis = (Postgres(), Redis()) if scaled else (None, None)
         if scaled:
             self.env |= {"DATABASE_URL": self.postgres.new_database(), "REDIS_URL": self.redis.url}
+        elif not first_use:
+            shutil.copy(_empty_store(), self.home)
         self.web, self.workers, self._worker_count = None, [], workers if scaled else 0
 
     def __enter__(self):
