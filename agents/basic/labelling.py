@@ -21,7 +21,8 @@ _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 _TOKEN = re.compile(r"[a-z']+|[^\sa-z\d]")
 _JOINED = re.compile(r"\s*(?:,|and|&|or|, and|plus|\+|vs\.?|versus)\s*")
 _LISTED = {"income", "land_value", "price", "value", "share"}
-_CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall"}
+_PRICE_CHANGES = {"price_rise", "price_fall"}
+_CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall", "rent_rise_percent", *_PRICE_CHANGES}
 _BEAM = 24  # how many readings of the sentence so far are kept
 _REACH = 90
 _UNUSUAL = 4.4
@@ -110,6 +111,8 @@ def _inside(cue: _Cue, other: _Cue) -> bool:
 def _takes(label: Label, quantity: Quantity) -> bool:
     if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
         return not quantity.spelt and (label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price"))
+    if label.name in _PRICE_CHANGES and not label.is_usual(quantity):
+        return False
     if quantity.per and label.kind == "money" and not label.per:
         return False
     return label.kind == quantity.kind

@@ -5,7 +5,8 @@ from typing import Any
 
 from agents.basic.labels import Label, label_named
 from agents.basic.quantities import Quantity
-from agents.basic.reading import Reading
+from agents.basic.reading import Reading, as_said, plain
+from agents.basic.shorthand import in_full
 
 _DEAL = ("price", "rent", "interest_rate")
 # For each job, what an unlabelled number would be, in order.
@@ -113,11 +114,19 @@ def _fill(reading: Reading, name: str) -> None:
             _put(reading, name, fitting[0])
 
 
+def _fill_in_thousands(reading: Reading, name: str) -> None:
+    short = [(each, full) for each in reading.loose if (full := in_full(each, name))]
+    if name not in reading.facts and len(short) == 1:
+        reading.loose.remove(short[0][0])
+        reading.put(name, short[0][1], short[0][1].value)
+
+
 def answer(reading: Reading, asked: str) -> None:
     """A lone number answers the question, even an odd one: the calculator will say if it cannot be right."""
     label = label_named(asked)
     if label and asked not in reading.facts and len(reading.loose) == 1 and reading.loose[0].kind == label.kind:
         _put(reading, asked, reading.loose[0])
+    _fill_in_thousands(reading, asked)
     _fill(reading, asked)
 
 
@@ -128,6 +137,9 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
             _rename(reading, old, new)
     if job not in ("portfolio", "cgt", "land_tax"):
         _rename(reading, "value", "price")
+    if "vacancy_months" in reading.facts:
+        reading.facts["vacancy_months"] = round(reading.facts["vacancy_months"] * 52 / 12, 2)
+        _rename(reading, "vacancy_months", "vacancy_weeks")
     if "rate_rise" in earlier:
         small = [each for each in reading.loose if each.kind == "percent" and each.value < 4]
         if small and "rate_rise" not in reading.facts:
@@ -136,16 +148,54 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         _fill(reading, "interest_only_years")
     if job in ("discovery", "recommend") and any(each.per == "year" for each in reading.loose):
         _fill(reading, "income")
+    if job == "portfolio" and "holdings" in earlier and "holdings" not in reading.facts:
+        _rents_of_holdings(reading, earlier["holdings"])
     if job == "flip":
         _renovation_by_size(reading)
     for name in _EXPECTED.get(job, ()):
         if not reading.facts.keys() & _SAID_OTHERWISE.get((job, name), set()):
             _fill(reading, name)
+    if job in _EXPECTED and not (reading.facts | earlier).keys() & {_EXPECTED[job][0], "price"}:
+        _fill_in_thousands(reading, _EXPECTED[job][0])
+    if job == "borrowing" and reading.has("couple|we|us|our|partner|wife|husband"):
+        _fill(reading, "partner_income")
+    if "rent" in reading.facts and job != "compare":
+        _two_rents(reading)
     # Zero or less is not a usual price, but the calculator should be the one to say so.
     if (first := _EXPECTED.get(job, ("",))[0]) in ("price", "loan", "land_value") and not earlier:
         amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
         if amounts and not reading.facts.keys() & {first, "price"} and job != "suburb":
             _put(reading, first, amounts[0])
+
+
+def _rents_of_holdings(reading: Reading, holdings: list[dict[str, Any]]) -> None:
+    """ "550 and 480 a week" gives each rental its rent, in order."""
+    label = label_named("rent")
+    assert label
+    spare = sorted(reading.loose + reading.surplus, key=lambda each: each.start)
+    spare = [each for each in spare if each.kind in ("money", "number") and label.is_usual(each)]
+    if any(each.per not in (None, "week") for each in spare):
+        return
+    rents = [reading.facts["rent"]] if "rent" in reading.facts else []
+    rents += [plain(each.value) for each in spare]
+    unlet = [index for index, each in enumerate(holdings) if each["use"] == "rental" and "weekly_rent" not in each]
+    if rents and len(rents) == len(unlet):
+        given = {index: {"weekly_rent": rent} for index, rent in zip(unlet, rents, strict=True)}
+        reading.facts["holdings"] = [each | given.get(index, {}) for index, each in enumerate(holdings)]
+
+
+def _two_rents(reading: Reading) -> None:
+    """A duplex, or a house with a granny flat, earns both of its rents."""
+    if not reading.has(r"duplex|granny flat|dual[ -](?:occ\w*|key|income)|two rents|(?:both|each|per) sides?"):
+        return
+    others = [each for each in reading.loose + reading.surplus if each.per == "week"]
+    if len(others) == 1 and not reading.has("total|combined|together|all up|including|instead"):
+        (reading.loose if others[0] in reading.loose else reading.surplus).remove(others[0])
+        reading.facts["rent"] += plain(others[0].value)
+        reading.said["rent"] += f" plus {as_said(others[0])}"
+    elif not others and reading.has(r"(?:\d|\d ?pw|week|wk) (?:each(?! week)|(?:a|per) side)|each side"):
+        reading.facts["rent"] *= 2
+        reading.said["rent"] += " from each of two"
 
 
 def _renovation_by_size(reading: Reading) -> None:
@@ -174,7 +224,7 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
     for name in (PROFILE_FACTS.get(fact, "") for fact in asking):
         if name in reading.facts:
             continue
-        if len(asking) == 1 and any(each.kind == "money" for each in reading.loose):
+        if len(asking) == 1 and any(each.kind == "money" or in_full(each, name) for each in reading.loose):
             answer(reading, name)
         _fill(reading, name)
         chosen = (value for value, words in _ONE_WORD_ANSWERS.get(name, {}).items() if reading.has(words))

@@ -10,7 +10,7 @@ from properties.amounts import PER_YEAR, Period, Quoted, find_amounts
 
 @dataclass(frozen=True)
 class Quantity:
-    kind: str  # money, percent, number, date, financial_year, or a key of _UNITS
+    kind: str  # money, hourly, percent, number, date, financial_year, or a key of _UNITS
     value: Decimal
     start: int
     end: int
@@ -51,6 +51,7 @@ _UNITS = {
 }
 _UNIT = re.compile(r"[ -]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _UNITS.items()) + ")")
 _WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|weekly)\b")
+_HOURLY = re.compile(r" ?(?:(?:an|per) |/ ?|p/?)(?:hour|hr|h)\b")
 _NUMBER = re.compile(
     r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
     rf"|(?P<words>(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
@@ -138,13 +139,15 @@ def _counted(text: str, number: re.Match[str]) -> Quantity | None:
             return Quantity("percent", value / 100, number.start(), unit.end())
         return Quantity(str(unit.lastgroup), value, number.start(), unit.end())
     if not number["words"]:
-        return None
+        return Quantity("number", value, *number.span()) if number[0].startswith(".") else None
     if weekly := _WEEKLY.match(text, number.end()):
         return Quantity("money", value, number.start(), weekly.end(), "week")
     return Quantity("money" if value >= 1000 else "number", value, *number.span(), spelt=True)
 
 
 def _amount(text: str, quoted: Quoted) -> Quantity:
+    if hourly := _HOURLY.match(text, quoted.end):
+        return Quantity("hourly", quoted.low, quoted.start, hourly.end())
     is_money = quoted.dollar_sign or quoted.scale or quoted.period or quoted.low >= 10_000
     high = quoted.high if quoted.high != quoted.low else None
     if high and text[: quoted.start].endswith("from "):

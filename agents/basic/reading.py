@@ -13,11 +13,20 @@ from agents.basic.labelling import Labelled, labelled
 from agents.basic.labels import UNKNOWN_JOB
 from agents.basic.places import Spot, spots
 from agents.basic.quantities import Quantity, quantities
+from agents.basic.shorthand import in_plain_digits, with_thousands
 from agents.basic.vocabulary import spelt_out
 from properties.formats import long_date, money
 
 LONGEST_READ = 3000
 _SEVERAL = {"income": "incomes", "land_value": "land_values", "share": "shares"}
+# These take a new amount. "Strata goes up by $500" is left unread rather than taken for strata of $500.
+_LEVELS = {"income", "partner_income", "savings", "deposit", "loan", "expenses", "strata", "council_rates", "insurance"}
+_CHANGE_BEFORE = re.compile(r"\b(?:(?:up|down|rises?|increases?|jumps?|drops?|falls?) by|goes (?:up|down)|an extra) $")
+_CHANGE_AFTER = re.compile(r" (?:more|less|higher|lower)\b(?! or less)")
+_NET_BEFORE = re.compile(
+    r"\b(?:(?:take|takes|bring)[ -]home(?: pay)?|after[ -]tax (?:pay|income))(?: is| of| about)* $"
+)
+_NET_AFTER = re.compile(r" (?:after[ -]tax|take[ -]home|in (?:the|my) hand)\b")
 _ADVERTISING = [
     re.compile(words)
     for words in (
@@ -38,7 +47,9 @@ class Reading:
     facts: dict[str, Any] = field(default_factory=dict)  # as JSON, by label
     said: dict[str, str] = field(default_factory=dict)  # each number as the user gave it
     loose: list[Quantity] = field(default_factory=list)  # numbers that no word labelled
-    surplus: list[Quantity] = field(default_factory=list)  # second values for a label that takes one
+    surplus: list[Quantity] = field(
+        default_factory=list
+    )  # second values for a label that takes one, and changes to one
     is_listing: bool = False
 
     def put(self, name: str, quantity: Quantity, value: Decimal) -> None:
@@ -62,12 +73,14 @@ def as_said(quantity: Quantity) -> str:
         return long_date(date.fromisoformat(quantity.text)) + (" (day assumed)" if quantity.rough else "")
     if quantity.kind == "money":
         return money(value, cents=value % 1 != 0) + (f" a {quantity.per}" if quantity.per else "")
+    if quantity.kind == "hourly":
+        return f"{money(value, cents=value % 1 != 0)} an hour"
     units = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
     return quantity.text or f"{plain(value):,}{units.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
 
 
 def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
-    text = spelt_out(re.sub(r"[^\S\n]+", " ", message[:LONGEST_READ]).replace("’", "'").strip())
+    text = in_plain_digits(spelt_out(re.sub(r"[^\S\n]+", " ", message[:LONGEST_READ]).replace("’", "'").strip()))
     # Letter by letter, so that positions in the two texts agree.
     lower = "".join(letter.lower()[0] for letter in text)
     places = spots(text)
@@ -76,7 +89,7 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
         unplaced = unplaced[: spot.start] + "x".ljust(spot.end - spot.start) + unplaced[spot.end :]
 
     reading = Reading(lower, choices(unplaced))
-    numbers = labelled(unplaced, quantities(unplaced), job)
+    numbers = labelled(unplaced, with_thousands(unplaced, quantities(unplaced)), job)
     for number in numbers:
         _take(reading, number, numbers)
     _take_places(reading, places)
@@ -94,7 +107,11 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
 
 def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
     name, quantity = number.name, number.quantity
-    if not name:
+    if name in ("income", "partner_income", "") and _is_net_pay(reading.text, number):
+        reading.put("pay_after_tax", quantity, quantity.value)
+    elif name in _LEVELS and _is_change(reading.text, quantity):
+        reading.surplus.append(quantity)
+    elif not name:
         if quantity.kind not in ("rooms", "area", "metres"):
             reading.loose.append(quantity)
     elif name in _SEVERAL and name in reading.said:
@@ -107,6 +124,18 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
             reading.surplus.append(quantity)
     else:
         reading.put(name, quantity, number.value)
+
+
+def _is_change(text: str, quantity: Quantity) -> bool:
+    return bool(_CHANGE_BEFORE.search(text[: quantity.start]) or _CHANGE_AFTER.match(text[quantity.end :]))
+
+
+def _is_net_pay(text: str, number: Labelled) -> bool:
+    """Every calculator wants pay before tax, so this must not pass for it."""
+    before, after = text[: number.quantity.start], text[number.quantity.end :]
+    if number.quantity.kind != "money" or not (number.name or number.quantity.per):
+        return False
+    return bool(_NET_BEFORE.search(before) or _NET_AFTER.match(after))
 
 
 def _take_places(reading: Reading, places: list[Spot]) -> None:

@@ -7,12 +7,30 @@ from typing import Any
 from agents.basic import loose
 from agents.basic.intents import CLEAR, scores
 from agents.basic.places import unknown_name
+from agents.basic.quantities import Quantity
 from agents.basic.reading import Reading, as_said, read
 
 # What is said of the person outlasts a change of property.
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
+# Each moves a known fact up or down.
+_CHANGES = {
+    "rent_rise": ("rent", 1),
+    "rent_fall": ("rent", -1),
+    "price_rise": ("price", 1),
+    "price_fall": ("price", -1),
+}
 # These belong to the message that held them.
-_PASSING = {"term", "home", "states", "rent_rise", "rent_fall", "declined", "count", "either_loan"}
+_PASSING = {
+    *_CHANGES,
+    "rent_rise_percent",
+    "pay_after_tax",
+    "term",
+    "home",
+    "states",
+    "declined",
+    "count",
+    "either_loan",
+}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -107,7 +125,7 @@ def _signs(reading: Reading) -> set[str]:
 
 def _job(reading: Reading, ranked: dict[str, float], last: Ask) -> str:
     best, score = next(iter(ranked.items()), ("", 0.0))
-    informs = bool(reading.facts or reading.loose)
+    informs = bool(reading.facts or reading.loose or reading.surplus)
     if best in ("rank", "risk", "compare", "save_place", "shortlist") and ranked.get("rank", 0) >= CLEAR:
         many = reading.has(r"stress\w*|compare|analy[sz]e|save|short ?list|test") or "rate_rise" in reading.facts
         return "find_and_stress" if many else "rank"
@@ -176,16 +194,24 @@ def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
     if "rate_rise" in facts and reading.has("another|further|more") and (earlier := last.known.get("rate_rise")):
         known["rate_rise"] = float(Decimal(str(earlier)) + Decimal(str(facts["rate_rise"])))
         said["rate_rise"] = f"{last.said['rate_rise']} and {said['rate_rise']}"
-    for change, sign, word in (("rent_rise", 1, "up"), ("rent_fall", -1, "down")):
-        if change in known and "rent" in known:
-            known["rent"] += sign * known.pop(change)
-            said["rent"] = f"{said.get('rent', '')}, {word} {said.pop(change)}".lstrip(", ")
-    unread = [as_said(each) for each in reading.loose + reading.surplus if each.kind != "number" or each.value > 50]
+    for change, (fact, sign) in _CHANGES.items():
+        if change in known and fact in known:
+            known[fact] += sign * known.pop(change)
+            said[fact] = f"{said.get(fact, '')}, {'up' if sign > 0 else 'down'} {said.pop(change)}".lstrip(", ")
+    if "rent_rise_percent" in known and "rent" in known:
+        known["rent"] = round(known["rent"] * (1 + known.pop("rent_rise_percent") / 100), 2)
+        said["rent"] = f"{said.get('rent', '')}, up {said.pop('rent_rise_percent')}".lstrip(", ")
+    unread = [as_said(each) for each in reading.loose + reading.surplus if _matters(each)]
     follows = bool(job) and job == last.job and not starts_afresh and not last.asked
     best = None if "places" in facts else last.best
     return Ask(
         job, known, said, list(facts), unread, also, follows, "", last.asked, last.calculation, best, reading.text
     )
+
+
+def _matters(quantity: Quantity) -> bool:
+    """A small whole number is usually a count of something that no calculator takes."""
+    return quantity.kind != "number" or quantity.value > 50 or quantity.value % 1 != 0
 
 
 def _starts_afresh(reading: Reading, job: str, last: Ask) -> bool:

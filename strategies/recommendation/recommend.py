@@ -116,6 +116,14 @@ class _Options:
         )
 
 
+def _in_brief(options: _Options, ruled_out: RuledOut) -> str:
+    """Where more money would not change the answer, the sums are left to the card."""
+    objections = options.objections[ruled_out.type]
+    if not objections:
+        return ruled_out.reason
+    return objections[0] + ("" if options.first[ruled_out.type].fundable else " You could not fund it yet, either.")
+
+
 def _would_change(options: _Options, ruled_out: list[RuledOut]) -> Iterator[str]:
     means, told = options.means, set(options.order[:1])
     for name, value, condition in OTHER_ANSWERS:
@@ -218,7 +226,8 @@ def recommend(given: RecommendInput, profile: Profile, today: date) -> Recommend
 
     paragraphs = [_verdict(means, ranking, save_more, options.first[Type.CASH_FLOW]), limits.strip()]
     if ruled_out and (means.knows_funds or not ranking):
-        paragraphs.append("Ruled out:\n\n" + "\n".join(f"- **{each.name}.** {each.reason}" for each in ruled_out))
+        lines = (f"- **{each.name}.** {_in_brief(options, each)}" for each in ruled_out)
+        paragraphs.append("Ruled out:\n\n" + "\n".join(lines))
     if means.knows_funds:
         paragraphs.append(" ".join(would_change[:2]))
     if facts.goal == "retirement":

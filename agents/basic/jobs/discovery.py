@@ -6,6 +6,7 @@ from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
 from properties.text import literal
 from strategies.profiles.facts import fact_lines
+from strategies.words import listed
 
 _MOVE_THE_BUDGET = {"savings", "income", "partner_income", "housing_costs", "living_costs", "debt_repayments", "rent"}
 
@@ -23,6 +24,13 @@ def _told(ask: Ask) -> Json:
     return told
 
 
+def _not_noted(ask: Ask) -> str:
+    if "pay_after_tax" in ask.fresh:
+        return f"I need your pay before tax, so I did not note {ask.said['pay_after_tax']}."
+    amounts = [each for each in ask.unread if each.startswith("$")]
+    return f"**I did not note {listed(amounts)}.** You can add to [your profile](/profile)." if amounts else ""
+
+
 def discover(ask: Ask, desk: Desk) -> str:
     wants_advice, told = "recommend" in (ask.job, *ask.also), _told(ask)
     noted = desk.run("capture_discovery_input", told)
@@ -31,6 +39,7 @@ def discover(ask: Ask, desk: Desk) -> str:
     question = noted.get("next_question")
     ask.job, ask.asked = "discovery", "profile" if question else ""
     noting = wording.summary(noted).removesuffix(question or "").strip()
+    noting = wording.paragraphs(noting, _not_noted(ask))
     if not {"annual_income", "savings"} <= noted["profile"].keys() and question:
         opening = noting or "Let's find out what suits you, one question at a time. Say “skip” to pass over any."
         return wording.paragraphs(opening, question)

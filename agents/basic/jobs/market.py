@@ -59,9 +59,21 @@ def suburb(ask: Ask, desk: Desk) -> str:
     duty = desk.run("calculate_stamp_duty", fill("calculate_stamp_duty", ask).given)
     return wording.paragraphs(
         wording.summary(result),
+        _against_medians(ask, result),
         wording.summary(duty),
         "Tell me the weekly rent and I will work out what it costs to hold.",
     )
+
+
+def _against_medians(ask: Ask, stats: Json) -> str:
+    """Only a suburb's own medians say anything about a price there."""
+    price, sides = ask.known["price"], []
+    for dwelling in ("house", "unit"):
+        median = (stats.get(dwelling) or {}).get("median_price")
+        if median and median["level"] == "suburb" and _dwelling(ask) in (None, dwelling):
+            side = "at" if price == median["value"] else "below" if price < median["value"] else "above"
+            sides.append(f"**{side}** the median for {dwelling}s")
+    return f"Your {money(price)} is {' and '.join(sides)}." if sides else ""
 
 
 def compare(ask: Ask, desk: Desk) -> str:

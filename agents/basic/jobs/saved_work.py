@@ -136,6 +136,8 @@ def portfolio(ask: Ask, desk: Desk) -> str:
     answer = sums.calculate(ask, desk, sheet)
     if "annual_income" not in sheet.given:
         ask.asked = "income"
+    elif any(each["use"] == "rental" and "weekly_rent" not in each for each in holdings):
+        return wording.paragraphs(answer, "What is the weekly rent of each rental, in that order?")
     return answer
 
 
@@ -171,5 +173,9 @@ def draft_report(ask: Ask, desk: Desk) -> str:
             sections[0] | {"label": label, "input": given | {"new_dwelling": new}}
             for label, new in (("Established", False), ("New", True))
         ]
-    desk.hand_to("report_writer", "The user asked for a report.")
-    return wording.summary(desk.run("create_report", {"sections": sections}))
+    title = {}
+    if sections and "price" in ask.known and len(places := ask.known.get("places", ())) == 1:
+        where = " ".join(filter(None, (places[0]["name"], places[0]["state"])))
+        title["title"] = f"{ask.known.get('property_type', 'property').capitalize()} in {where}"
+    desk.hand_to("report_writer", "You asked for a report.")
+    return wording.summary(desk.run("create_report", {"sections": sections} | title))

@@ -19,7 +19,7 @@ def not_understood(ask: Ask, desk: Desk) -> str:
 def unclear_number(ask: Ask, desk: Desk) -> str:
     return (
         f"What is {ask.unread[0]}? Put a word beside it, such as price, rent, deposit or rate, "
-        "and write thousands in full or with a k."
+        "and write thousands in full or with a k. If it is a change, give me the new amount instead."
     )
 
 

@@ -57,6 +57,19 @@ def test_a_follow_up_keeps_the_other_inputs_and_shows_before_and_after(talk):
     answer(talk, "And if rates go up 1% and I go P&I?", "$3,635.92", "| −$244 | −$433 |")
 
 
+def test_shorthand_and_changes_are_shown_as_they_were_read(talk):
+    assert "price $799,000" in talk.ask("They want 799 and it rents for 700, QLD. What will it cost me?").text
+    answer(talk, "Sorry, make it 790k", "price $790,000")
+    answer(talk, "what if I get 20k off", "price $790,000, down $20,000")
+    answer(talk, "I take home $2,900 a fortnight and have 45k saved. Where do I start?", "did not note $2,900")
+
+
+def test_rents_given_later_go_to_the_rentals_in_order(talk):
+    owned = "Home worth 1.1m, owing 600k. Two Victorian rentals: 700k owing 480k and 620k owing 400k. I earn 150k."
+    answer(talk, f"{owned} Can I go again?", "weekly rent of each rental")
+    answer(talk, "550 and 480 a week", "$480,000, weekly rent $550", "$400,000, weekly rent $480")
+
+
 def test_a_report_is_handed_to_its_writer_who_hands_back(talk, caller):
     answer(talk, HOUSE)
     question = (
@@ -64,7 +77,7 @@ def test_a_report_is_handed_to_its_writer_who_hands_back(talk, caller):
         "Leave out depreciation. I need a report."
     )
     report = answer(talk, question, "$2,476.50", "$2,127.25", "$6,350", "/workbook")
-    assert (report.agent, caller.client.reports.count()) == ("report_writer", 1)
+    assert (report.agent, caller.client.reports.get().title) == ("report_writer", "House in Ipswich QLD")
     assert answer(talk, "What was the stamp duty?", "$22,275").agent == "orchestrator"
 
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 
-def test_rows_are_added_and_removed_without_typing_json(page, complaints):
+def test_rows_are_added_and_removed_without_typing_json(page):
     page.goto("/calculators/compare_properties")
     page.get_by_role("button", name="Add property").click()
     rows = page.get_by_role("group", name="Property", exact=True)
@@ -12,8 +12,6 @@ def test_rows_are_added_and_removed_without_typing_json(page, complaints):
     rows.first.get_by_role("button", name="Remove this property").click()
     expect(page.locator(".result-card")).not_to_contain_text("4.00%")
     expect(page.locator(".result-card")).to_contain_text("4.40%")
-    # htmx logs an error when newer typing replaces a request in flight.
-    complaints[:] = [each for each in complaints if "AbortError" not in each]
 
 
 def test_a_pushed_refresh_keeps_what_is_typed_and_opened(page, site):

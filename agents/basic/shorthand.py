@@ -1,0 +1,62 @@
+"""Numbers written loosely: without their thousands ("they want 799"), or as "6 1/2" or "6,5"."""
+
+import re
+from dataclasses import replace
+
+from agents.basic.quantities import Quantity
+
+_PRICE = re.compile(
+    r"(?:\b(?:knock|talk|beat|negotiat|get|got)\w* (?:them|it|the price) down to|\b(?:get|got|buy|bought) it for"
+    r"|\boffer(?:ed|ing)?(?: them)?|(?<!rent )(?<!rental )\bprice(?: is| was| of)?|\b(?:they|vendors?) wants?) $"
+)
+_INCOME = re.compile(r"\b(?:i|we|husband|wife|partner|hubby) (?:earns?|makes?) (?:about |around )?$")
+# The bare numbers that can only be thousands, when they stand for each fact.
+_THOUSANDS = dict.fromkeys(("price", "loan", "budget", "land_value", "sale_price", "cost_base"), (100, 999))
+_THOUSANDS |= {"income": (30, 400), "savings": (10, 400)}
+_NOTATIONS = [
+    (re.compile(pattern, re.I), plain)
+    for pattern, plain in (
+        (r"(?<![\d,.])(\d),(\d\d?)(?= ?(?:%|per ?cent|m\b|mil))", r"\1.\2"),
+        (r"(?<![\d,.])(\d{3})\.(\d00)(?![\d%]| ?k)", r"\1,\2"),
+        (r"(?<![\w.])\.(?=\d+ ?(?:m\b|mil))", "0."),
+        (r"(?<![\d,.])(\d\d?)(?: 1/2(?!\d)| ?½| and a half)", r"\1.5"),
+        (r"(?<![\d,.])(\d\d?)(?: 1/4(?!\d)| ?¼| and a quarter)", r"\1.25"),
+        (r"(?<![\d,.])(\d\d?)(?: 3/4(?!\d)| ?¾| and three quarters)", r"\1.75"),
+        (r"(?:\bthree[ -]quarters|\b3/4) (?:of )?a mil(?:l|lion)?\b", "750k"),
+        (r"\b(?:a )?(?:quarter|1/4) (?:of )?a mil(?:l|lion)?\b", "250k"),
+        (r"\ba mil(?:l|lion)? and a half\b", "1.5m"),
+    )
+]
+
+
+def in_plain_digits(text: str) -> str:
+    for pattern, plain in _NOTATIONS:
+        text = pattern.sub(plain, text)
+    return text
+
+
+def in_full(quantity: Quantity, fact: str) -> Quantity | None:
+    """The amount that a bare number would be, if it is short for this fact."""
+    if quantity.kind != "number" or quantity.spelt or quantity.high or fact not in _THOUSANDS:
+        return None
+    least, most = _THOUSANDS[fact]
+    if least <= quantity.value <= most:
+        return replace(quantity, kind="money", value=quantity.value * 1000)
+    if fact in ("price", "budget") and 1 < quantity.value < 3 and quantity.value % 1:
+        return replace(quantity, kind="money", value=quantity.value * 1_000_000)
+    return None
+
+
+def with_thousands(text: str, found: list[Quantity]) -> list[Quantity]:
+    """Only where the words just before a number leave no doubt. `text` is in lower case."""
+
+    def meant(quantity: Quantity) -> Quantity:
+        before = text[: quantity.start][-40:]
+        if re.match(r" (?:in )?rent\b(?! (?:is |of |for |at )?\$?\d)", text[quantity.end :]):
+            return quantity
+        fact = "price" if _PRICE.search(before) else "income" if _INCOME.search(before) else ""
+        if re.match(r" (?:saved|in savings)\b", text[quantity.end :]):
+            fact = "savings"
+        return in_full(quantity, fact) or quantity
+
+    return [meant(each) for each in found]
