@@ -4,9 +4,9 @@ from agents.basic import wording
 from agents.basic.desk import Desk, Json
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
+from properties.formats import listed
 from properties.text import literal
 from strategies.profiles.facts import fact_lines
-from strategies.words import listed
 
 _MOVE_THE_BUDGET = {"savings", "income", "partner_income", "housing_costs", "living_costs", "debt_repayments", "rent"}
 
