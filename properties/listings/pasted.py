@@ -31,7 +31,7 @@ _ROOMS = {
 _LABELS = re.compile(
     r"""\b(?:(?P<land_value>(?:land|site|unimproved)\svalu\w+)
     |(?P<annual_strata>strata|body\scorp\w*|owners'?\scorp\w*|lev(?:y|ies))
-    |(?P<other>(?:median|average)\s(?:\w+\s){0,2}rents?|own\s(?:it|this)|mortgage|water(?:\srates)?|bond|deposit|grant|rebate|sold|bought|paid|median|spent|renovation|insurance|was
+    |(?P<other>water(?:\srates)?|bond|deposit|grant|rebate|sold|bought|paid|median|spent|renovation|insurance|was
         |repayments?|earn\w*|salary|sav(?:e|ed|ings)|outgoings|duty|tax|fees?|id|ref|depreciation|budget|cashback
         |(?:reduced|down)\s(?:by|from))
     |(?P<annual_council_rates>council|rates)
@@ -42,6 +42,11 @@ _LABELS = re.compile(
 _LABEL_AFTER = re.compile(r"\.?\s(?:in\s|of\s|first\shome\s(?:owners?\s)?)?(?=\w)", re.I)
 _BARE_RENT = re.compile(r"\brent(?:s|ed|al)?(?: at| for| is|:)? $", re.I)
 _TOTAL_RENT = re.compile(r"\b(?:total|combined)(?: (?:weekly|rent\w*|income|return|of|is))*:? $", re.I)
+_NOT_ITS_RENT = re.compile(
+    r"\b(?:(?:median|(?<!above.)average) (?:\w+ ){0,2}rents?|own (?:it|this \w+)|mortgage)"
+    r"(?: (?:from|for|of|is|just|only))*:? $",
+    re.I,
+)
 _CLAUSE_END = re.compile(r"[.;!|•](?:\s|$)|,\s|(?<!:)\n")
 _STREET = re.compile(
     r"(?<![\w$,./-])(?:(?i:unit|apartment|apt|lot) ?\d{1,5}[a-zA-Z]?[,/]? ?)?(?:\d{1,5}[a-zA-Z]? ?/ ?)?"
@@ -117,6 +122,8 @@ def _amounts(text: str) -> dict[str, Any]:
         purpose, since = _purpose(text, amount, since), amount.end
         if purpose in ("annual_strata", "annual_council_rates") and could_be_price(amount) and amount.low > 100_000:
             purpose = None  # as in "low strata townhouse $590,000"
+        if (amount.period or amount.low < 10_000) and _NOT_ITS_RENT.search(before):
+            continue
         if purpose == "land_value" and could_be_price(amount):
             values.setdefault(purpose, amount.low)
         elif purpose in ("annual_strata", "annual_council_rates") and amount.period:

@@ -57,6 +57,7 @@ def test_offers_over_is_a_floor_and_the_rent_is_only_a_claim(call):
         ("House rents $550pw, granny flat $420pw, total $970pw", {"weekly_rent": 970}),
         ("Median house price $980,000. Median rent $550 pw", {"price_low": None, "weekly_rent": None}),
         ("From $689,900. Own it from $750 per week", {"price_low": 689_900, "weekly_rent": None}),
+        ("Own this home for $650,000. Above average rent of $700pw", {"price_low": 650_000, "weekly_rent": 700}),
         ("Studio in Carlton VIC, $165,000", {"bedrooms": 0}),
         ("For rent: Bondi NSW, 2 bed, $900 per week, bond $3,600", {"price_low": None, "weekly_rent": 900}),
     ],
