@@ -47,6 +47,7 @@ _MEANS = {
     "loan": {"owing": "loan", "hold_years": "loan_years"},
     "returns": {"loan_years": "hold_years"},
     "land_tax": {"value": "land_value"},
+    "duty": {"land_value": "price"},
     "cash_flow": {"owing": "loan"},
     "development": {"land_value": "price", "renovation": "build_cost", "value": "sale_price"},
     "flip": {"expenses": "holding_costs"},
@@ -73,6 +74,10 @@ PROFILE_FACTS = {
     "hours_per_week": "hours",
     "experience": "experience",
 }
+_EACH_EARNS = (
+    r"(?:both|each) (?:earn|make|on) (?:about |around )?\S*\d(?!\S* (?:and|combined|together|between))\S*|"
+    r"(?:earn|make) \S+ each(?! (?:week|fortnight|month|year))"
+)
 _NOTHING = r"none|nothing|nil|zero|no|nope|nah|not any"
 _DECLINING = (
     r"skip|pass|rather not|prefer not|not sure|no idea|don'?t know|dunno|unsure|private|none of your|next question"
@@ -159,6 +164,11 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         _fill_in_thousands(reading, _EXPECTED[job][0])
     if job == "borrowing" and reading.has("couple|we|us|our|partner|wife|husband"):
         _fill(reading, "partner_income")
+    if "income" in reading.said and "partner_income" not in reading.facts and reading.has(_EACH_EARNS):
+        reading.facts["partner_income"], reading.said["partner_income"] = (
+            reading.facts["income"],
+            reading.said["income"],
+        )
     if "rent" in reading.facts and job != "compare":
         _two_rents(reading)
     # Zero or less is not a usual price, but the calculator should be the one to say so.

@@ -27,6 +27,8 @@ _HOME = re.compile(
 )
 _UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hortlist) ((?:[A-Z][a-z']{2,} ?){1,3})")
 _NO_PLACE = re.compile(r"logan|hunter|victorian|march|april|may|june|august", re.I)
+_OF_A_MARKET = re.compile(r"^\D*\b(?:medians?|prices?|rents?|yields?|stats)\b\D*$", re.I)
+_END_WORDS = re.compile(r"^[a-z]+\b|\b[a-z]+(?=\W*$)")
 _POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
 
 
@@ -46,9 +48,11 @@ class Spot:
 
 def spots(text: str) -> list[Spot]:
     """In reading order."""
-    found = [
-        _spot(text, mention) for mention in spot_places(text) if mention.state or not _NO_PLACE.fullmatch(mention.name)
-    ]
+    mentions = spot_places(text)
+    if not mentions and text.isascii() and _OF_A_MARKET.search(text):
+        # In "median house price glenelg", nothing but its position marks the word as a name.
+        mentions = spot_places(_END_WORDS.sub(lambda word: word[0].title(), text))
+    found = [_spot(text, mention) for mention in mentions if mention.state or not _NO_PLACE.fullmatch(mention.name)]
     others = [
         *(Spot("", [str(match.lastgroup)], *match.span()) for match in _STATE.finditer(text)),
         *(Spot(match[0].title(), [_DISTRICTS[match[0].lower()]], *match.span()) for match in _DISTRICT.finditer(text)),

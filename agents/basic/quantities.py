@@ -52,6 +52,7 @@ _UNITS = {
 _UNIT = re.compile(r"[ -]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _UNITS.items()) + ")")
 _WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|weekly)\b")
 _HOURLY = re.compile(r" ?(?:(?:an|per) |/ ?|p/?)(?:hour|hr|h)\b")
+_HALF_YEARLY = re.compile(r" (?:half[ -]yearly|twice a year|(?:a|per) half(?:[ -]year)?)\b")
 _NUMBER = re.compile(
     r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
     rf"|(?P<words>(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
@@ -113,7 +114,16 @@ def quantities(text: str) -> list[Quantity]:
             and text[old.end : new.start] == " to "
         ):
             found[index : index + 2] = [replace(new, start=old.start)]
-    return found
+    return [each for each in found if not _is_withdrawn(text[: each.start][-20:], text[each.end :])]
+
+
+def _is_withdrawn(before: str, after: str) -> bool:
+    """As in "470k, not 450k" and "was 720k, now 690k"."""
+    if re.search(r"\b(?:(?<!why )not|instead of|rather than) $", before):
+        return True
+    return before.endswith("was ") and bool(
+        re.match(r",? (?:but )?(?:now )?(?:(?:now|reduced to|down to) )[$\d#]", after)
+    )
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
@@ -148,6 +158,8 @@ def _counted(text: str, number: re.Match[str]) -> Quantity | None:
 def _amount(text: str, quoted: Quoted) -> Quantity:
     if hourly := _HOURLY.match(text, quoted.end):
         return Quantity("hourly", quoted.low, quoted.start, hourly.end())
+    if not quoted.period and (half := _HALF_YEARLY.match(text, quoted.end)):
+        return Quantity("money", quoted.low * 2, quoted.start, half.end(), "year")
     is_money = quoted.dollar_sign or quoted.scale or quoted.period or quoted.low >= 10_000
     high = quoted.high if quoted.high != quoted.low else None
     if high and text[: quoted.start].endswith("from "):

@@ -45,6 +45,7 @@ _CHOICES: dict[tuple[str, Any], str] = {
     ("related_party", True): "used by a member or relative",
     ("management_percent", 0): "self-managed",
     ("vacancy_weeks", 0): "no vacancy",
+    ("deposit_percent", 0): "no deposit",
     ("deposit_percent", 100): "no loan",
 }
 QUESTIONS = {
