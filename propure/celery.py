@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from celery import Celery, signals
+from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
 
@@ -18,7 +19,7 @@ def new_app() -> Celery:
 def _defaults() -> dict[str, Any]:
     return {
         "worker_pool": "threads",
-        "worker_concurrency": int(os.environ.get("PROPURE_WORKER_THREADS") or 32),
+        "worker_concurrency": settings.PROPURE_WORKER_THREADS or 1,
         "worker_prefetch_multiplier": 1,
         "worker_hijack_root_logger": False,
         "worker_enable_remote_control": False,

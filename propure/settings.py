@@ -42,6 +42,7 @@ def whole_number(name: str, default: int) -> int:
 
 
 PROPURE_SIGN_UP: bool = env.bool("PROPURE_SIGN_UP", False)
+PROPURE_WORKER_THREADS: int = whole_number("PROPURE_WORKER_THREADS", 32)
 PROPURE_MAX_MESSAGE_CHARS: int = whole_number("PROPURE_MAX_MESSAGE_CHARS", 20_000)
 PROPURE_MESSAGES_PER_MINUTE: int = whole_number("PROPURE_MESSAGES_PER_MINUTE", 120)
 PROPURE_REQUESTS_PER_MINUTE: int = whole_number("PROPURE_REQUESTS_PER_MINUTE", 6000)
@@ -123,6 +124,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "propure.policy.PolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",  # refuses a Host that is not ours
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",

@@ -167,7 +167,11 @@ def _row(name: str, deal: RoiInput, roi: Roi, risk: Risk) -> Compared:
 RANKINGS: dict[str, tuple[Callable[[Compared], Any], Callable[[Compared], str]]] = {
     "irr": (
         lambda row: (row.irr is not None, row.irr or 0, row.profit),
-        lambda row: f"a profit of {money(row.profit)}" if row.irr is None else f"{percent(row.irr)} a year after tax",
+        lambda row: (
+            f"a profit of {money(row.profit)}"
+            if row.irr is None
+            else f"a return of {percent(row.irr)} a year after tax"
+        ),
     ),
     "cash_flow": (lambda row: row.net_cash_flow, lambda row: f"a cash flow of {money(row.weekly_cash_flow)} a week"),
     "net_yield": (lambda row: row.net_yield, lambda row: f"a net yield of {percent(row.net_yield)}"),

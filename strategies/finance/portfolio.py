@@ -6,7 +6,7 @@ from decimal import Decimal
 from pydantic import Field
 
 from properties.errors import Problem
-from properties.formats import money, percent
+from properties.formats import listed, money, percent
 from properties.shapes import Money, Part, Percent
 from properties.states import StateCode
 from strategies.finance.borrowing import BorrowingInput, BorrowingPower, calculate_borrowing_power
@@ -193,10 +193,13 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
         "monthly_living_costs": given.monthly_living_costs is None,
         "next_weekly_rent": given.next_weekly_rent is None,
     }
-    if has_income and any(
-        unknown[name] for name in ("holdings.weekly_rent", "monthly_living_costs", "next_weekly_rent")
-    ):
-        verdict += " That is provisional until every rent and your living costs are given."
+    wanted = {
+        "holdings.weekly_rent": "every rent",
+        "next_weekly_rent": "the next property's rent",
+        "monthly_living_costs": "your living costs",
+    }
+    if has_income and (absent := [words for name, words in wanted.items() if unknown[name]]):
+        verdict += f" That is provisional until you give {listed(absent)}."
     if any(row.usable_equity < 0 for row in now.rows):
         notes.warn("A property is borrowed past the lending limit. The excess is taken off the others' usable equity.")
     notes.warn("Usable equity is money that you would borrow. A lender uses its own valuations.")
