@@ -36,7 +36,8 @@ class Totals:
 
     def __add__(self, other: "Totals") -> "Totals":
         sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        return Totals(**sums | {"slowest_ms": max(self.slowest_ms, other.slowest_ms)})
+        sums["slowest_ms"] = max(self.slowest_ms, other.slowest_ms)
+        return Totals(**sums)
 
     @property
     def tokens(self) -> int:

@@ -18,3 +18,5 @@ def main() -> None:
         sys.exit(f"Propure is misconfigured: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # spares the last collection, on the way out

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 from uuid import UUID
 
@@ -85,13 +86,24 @@ def tool(title: str, **facts: Any) -> Callable[[Function], Function]:
     return decorate
 
 
+def _modules() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)], "agents.tools.")]
+
+
 @cache
 def all_tools() -> dict[str, Tool]:
     """Every module in this package is loaded, so adding a tool touches one file."""
-    package = importlib.import_module("agents.tools")
-    for module in pkgutil.iter_modules(package.__path__, "agents.tools."):
-        importlib.import_module(module.name)
+    for module in _modules():
+        importlib.import_module(module)
     return _tools
+
+
+def find_tool(name: str) -> Tool | None:
+    """Loads no more modules than it must, so that a command starts quickly."""
+    for module in _modules():
+        if name not in _tools:
+            importlib.import_module(module)
+    return _tools.get(name)
 
 
 def public_tools() -> dict[str, Tool]:

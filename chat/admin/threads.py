@@ -43,7 +43,9 @@ class ConcernFilter(admin.SimpleListFilter):
 def _counts(ids: list[Any]) -> dict[Any, dict[str, Any]]:
     concerns = {f"{name}_turns": Count("id", filter=test) for name, (_, test) in CONCERNS.items()}
     runs = Run.objects.filter(conversation_id__in=ids).values("conversation_id").order_by()
-    return defaultdict(dict, {row["conversation_id"]: row for row in runs.annotate(turns=Count("id"), **concerns)})
+    return defaultdict(
+        dict, {row["conversation_id"]: dict(row) for row in runs.annotate(turns=Count("id"), **concerns)}
+    )
 
 
 @admin.register(Session)

@@ -41,7 +41,7 @@ def restore_backup(source: IO[bytes], replace: bool) -> int:
             _drop_tables(replace)
             executor = MigrationExecutor(connection)
             plan = [(executor.loader.graph.nodes[key], False) for key in migrations]
-            count = _load(lines, tables_of(executor.migrate([], plan)))  # type: ignore[arg-type]
+            count = _load(lines, tables_of(executor.migrate([], plan)))
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     except (LookupError, TypeError, ValueError, ValidationError) as error:
         raise Problem(f"{DAMAGED} Nothing was changed.") from error

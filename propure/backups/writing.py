@@ -31,7 +31,7 @@ def write_backup(target: IO[bytes]) -> int:
             raise Problem("There is nothing to back up: the store is new. Check PROPURE_HOME and DATABASE_URL.")
         write({"propure_backup": FORMAT, "made": timezone.now(), "migrations": applied})
         count = 0
-        for table, model in tables_of(loader.project_state(applied)).items():  # type: ignore[arg-type]
+        for table, model in tables_of(loader.project_state(applied)).items():
             write({"table": table, "columns": [field.column for field in model._meta.local_concrete_fields]})
             for rows in _batches(model):
                 write(rows)

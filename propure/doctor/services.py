@@ -90,7 +90,7 @@ def workers() -> Iterator[Finding]:
     with _redis() as client:
         sent = app.send_task("agents.run_step", [str(uuid4())], retry=False, ignore_result=True).id.encode()
         deadline = time.monotonic() + WORKER_SECONDS
-        while mine := [each for each in client.lrange(STEP_QUEUE, 0, -1) if sent in each]:  # type: ignore[operator]
+        while mine := [each for each in client.lrange(STEP_QUEUE, 0, -1) if sent in each]:
             if time.monotonic() > deadline:
                 client.lrem(STEP_QUEUE, 1, mine[0])
                 raise Problem(

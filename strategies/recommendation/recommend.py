@@ -118,10 +118,11 @@ class _Options:
 
 def _in_brief(options: _Options, ruled_out: RuledOut) -> str:
     """Where more money would not change the answer, the sums are left to the card."""
-    objections = options.objections[ruled_out.type]
+    kind = Type(ruled_out.type)
+    objections = options.objections[kind]
     if not objections:
         return ruled_out.reason
-    return objections[0] + ("" if options.first[ruled_out.type].fundable else " You could not fund it yet, either.")
+    return objections[0] + ("" if options.first[kind].fundable else " You could not fund it yet, either.")
 
 
 def _would_change(options: _Options, ruled_out: list[RuledOut]) -> Iterator[str]:

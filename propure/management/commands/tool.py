@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from agents.commands import CallerCommand
-from agents.tools.registry import Tool, public_tools
+from agents.tools.registry import Tool, find_tool, public_tools
 from properties.errors import Problem
 
 log = logging.getLogger(__name__)
@@ -19,18 +19,18 @@ class Command(CallerCommand):
         parser.add_argument("name", nargs="?")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        tools = public_tools()
         if not options["name"]:
-            for tool in tools.values():
-                self.stdout.write(f"{tool.name:28} {tool.description}")
+            for each in public_tools().values():
+                self.stdout.write(f"{each.name:28} {each.description}")
             return
-        if options["name"] not in tools:
+        tool = find_tool(options["name"])
+        if tool is None or tool.conversational:
             raise Problem(f"There is no tool {options['name']!r}. `propure tool` lists them.")
         failed = False
         for raw in sys.stdin.buffer:
             if line := raw.decode("utf-8-sig", "replace").strip():
                 try:
-                    result = self._run(tools[options["name"]], line)
+                    result = self._run(tool, line)
                 except Problem as problem:
                     result, failed = {"error": str(problem)}, True
                 self.stdout.write(json.dumps(result))
