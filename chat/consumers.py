@@ -12,6 +12,7 @@ from uuid import UUID
 from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Q
 from django.utils import timezone
 
@@ -109,8 +110,7 @@ class ChatSocket(PageSocket):
 
     async def still_signed_in(self) -> bool:
         """Signing out, a new password or a closed account must end the stream too."""
-        session = self.scope["session"]
-        user = await get_user({"session": type(session)(session.session_key)})
+        user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
         return bool(user.is_authenticated)
 
     @database_sync_to_async  # type: ignore[untyped-decorator]

@@ -1,12 +1,15 @@
 """Real processes, ended with `kill -9`."""
 
+import asyncio
 import threading
 
+import httpx
 import pytest
 
 from tests.support.model_server import ModelServer, calls, say
 from tests.support.servers import wait_for
 from tests.support.site import Site
+from tests.support.tab import Tab, signed_in_cookies
 
 pytestmark = pytest.mark.both_modes
 CREATE = ("create_strategy", {"type": "CASH_FLOW"})
@@ -93,6 +96,20 @@ def test_the_server_finishes_a_run_that_a_killed_command_began(site, server):
     run = site.api.get(f"/api/v1/sessions/{session}/messages").json()["results"][0]["run"]
     assert site.settled(run)["text"] == "A whole answer."
     never.set()
+
+
+def test_a_tab_stays_connected_until_its_user_signs_out(site, server):
+    server.script(say("Slow", 4.0, " answer."))
+
+    async def browse():
+        async with httpx.AsyncClient(timeout=60) as http:
+            tab = await Tab(site, signed_in_cookies(site), http).open()
+            await tab.turn("Go", "answer.")
+            await http.post(f"{site.url}/sign-out", headers=tab.headers | {"X-CSRFToken": tab.cookies["csrftoken"]})
+            await asyncio.wait_for(tab.socket.wait_closed(), 60)
+            return tab.socket.close_code
+
+    assert asyncio.run(browse()) == 1000
 
 
 def test_nothing_is_lost_when_redis_restarts(site, server):
