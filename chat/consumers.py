@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 LOOK_EVERY = 3  # seconds. A push is only a hint, and a run begun by another process may send none.
 OVERLAP = timedelta(seconds=5)  # A run's finishing time is taken a little before it commits.
 MOST_TURNS = 50
+CHECK_SIGN_IN_EVERY = 10  # seconds
+HEAD_START = 0.06  # seconds. The worker gets its request off to the model before drawing takes the processor.
 
 
 class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
@@ -51,7 +53,7 @@ class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.send_json({"changed": event["topic"]})
 
     async def run_started(self, event: dict[str, Any]) -> None:
-        """Only a chat page follows runs."""
+        await self.send_json({"changed": "conversations"})
 
 
 class ChatSocket(PageSocket):
@@ -86,13 +88,14 @@ class ChatSocket(PageSocket):
     async def run_started(self, event: dict[str, Any]) -> None:
         if str(event["session"]) == str(self.conversation_id):
             self.wake.set()
+        await super().run_started(event)
 
     async def watch(self) -> None:
         checked_at = time.monotonic()
         try:
             while True:
                 self.wake.clear()
-                if time.monotonic() - checked_at > LOOK_EVERY:
+                if time.monotonic() - checked_at > CHECK_SIGN_IN_EVERY:
                     checked_at = time.monotonic()
                     if not await self.still_signed_in():
                         await self.close()
@@ -103,6 +106,7 @@ class ChatSocket(PageSocket):
                         self.turns[run_id] = asyncio.create_task(LiveTurn(run_id, self.send_json).show())
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self.wake.wait(), LOOK_EVERY)
+                    await asyncio.sleep(HEAD_START)
         except Exception:
             # The page reconnects, and starts again from a snapshot.
             log.exception("Lost track of conversation %s", self.conversation_id)

@@ -55,7 +55,6 @@ def send_message(
         session.title = _title(text)
     started = {"type": "run.started", "session": str(session.id), "run": str(run.id)}
     transaction.on_commit(lambda: push.send(push.user_group(session.user_id), started), robust=True)
-    announce(session.user_id, "conversations")
     return run
 
 

@@ -85,9 +85,14 @@ async def follow(run_id: UUID | str, after: int = 0) -> AsyncGenerator[Change]:
 async def _pushed(pushes: asyncio.Queue[list[Change]]) -> list[Change] | None:
     try:
         async with asyncio.timeout(QUIET_SECONDS):
-            return await pushes.get()
+            events = list(await pushes.get())
     except TimeoutError:
         return None
+    while not pushes.empty():
+        events += pushes.get_nowait()
+    # A reader that has fallen behind needs only each step's newest unsaved text.
+    newest = {event["step"]: event for event in events if "number" not in event}
+    return [event for event in events if "number" in event or newest[event["step"]] is event]
 
 
 async def _listen(run_id: UUID | str, pushes: asyncio.Queue[list[Change]], subscribed: asyncio.Event) -> None:
@@ -110,8 +115,14 @@ async def _stored(run_id: UUID | str, after: int) -> list[Change] | None:
 
     def read() -> list[Change] | None:
         try:
-            events = list(Event.objects.filter(run_id=run_id, number__gt=after).values_list("data", flat=True))
-            return events if events or Run.objects.filter(id=run_id).exists() else None
+            last = Run.objects.values_list("last_event", flat=True).get(id=run_id)
+            return (
+                list(Event.objects.filter(run_id=run_id, number__gt=after).values_list("data", flat=True))
+                if last > after
+                else []
+            )
+        except Run.DoesNotExist:
+            return None
         except (OperationalError, InterfaceError):
             return []  # the database is restarting; the next poll will catch up
 

@@ -4,12 +4,11 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from agents.engine import ownership
 from agents.engine.transitions import changing, lock_conversation, plant
-from agents.models import LIVE_RUNS, Run
+from agents.models import LIVE_RUNS, Run, RunStatus
 from agents.roster import ORCHESTRATOR, roster
 from properties.errors import Problem
 from strategies.clients.models import Client
@@ -24,8 +23,12 @@ def begin_run(conversation_id: UUID, client: Client, prompt: str, **options: Any
         raise Problem("Plans are turned off on this server (PROPURE_PLANS). Ask in words instead.")
     lock_conversation(conversation_id)
     runs = Run.objects.filter(conversation_id=conversation_id)
-    last = runs.aggregate(last=Max("number"))["last"] or 0
-    live = runs.filter(status__in=LIVE_RUNS).values_list("id", flat=True).first() if last else None
+    last, status, speaker = runs.values_list("number", "status", "agent").last() or (0, RunStatus.DONE, "")
+    # A run that was stopped while it was queued can be the last, with an earlier one still live.
+    settled = status in (RunStatus.DONE, RunStatus.FAILED)
+    live = None if settled else runs.filter(status__in=LIVE_RUNS).values_list("id", flat=True).first()
+    if not live and not options.get("agent"):
+        options["agent"] = speaker or ORCHESTRATOR
     run = Run.objects.create(
         conversation_id=conversation_id,
         number=last + 1,

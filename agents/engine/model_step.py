@@ -8,7 +8,7 @@ from agents.budgets import check_budget
 from agents.engine.calls import take_reply
 from agents.engine.claims import Claim, Lost
 from agents.engine.prompting import build_request
-from agents.engine.signals import run_changed
+from agents.engine.speech import Speech
 from agents.engine.tree import Tree
 from agents.llm.choice import Choice, choose
 from agents.llm.exchange import Reply, Request, Tokens
@@ -16,7 +16,6 @@ from agents.models import Kind, Status, Step, Usage
 from properties.store import release_connection
 from properties.text import clean_json, clean_text
 
-SAVE_EVERY = 0.5  # seconds
 UNKNOWN_WINDOW = 16_000  # tokens; a model that has fewer says so, and the step is tried again with less
 BASIC_WINDOW = 1_000_000
 
@@ -66,7 +65,7 @@ def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
 
         release_connection()
         call = HostedCall(choice, request)
-        return call.complete(_Speech(claim).watch)
+        return Speech(claim).hear(call.complete)
     except Exception as failure:
         error = "Stopped." if isinstance(failure, Lost) else str(failure) or type(failure).__name__
         raise
@@ -80,27 +79,6 @@ def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
             latency_ms=round((time.monotonic() - started) * 1000),
             error=error,
         )
-
-
-class _Speech:
-    """Pushes text as it comes, and saves it twice a second."""
-
-    def __init__(self, claim: Claim) -> None:
-        self.claim = claim
-        self.pushed = 0
-        self.saved_at = 0.0
-
-    def watch(self, text: str) -> None:
-        claim, step = self.claim, self.claim.step
-        if claim.lost.is_set():
-            raise Lost
-        if len(text) > self.pushed:
-            run_changed.send_robust(None, run_id=step.run_id, events=[claim.tree.delta(step, text, self.pushed)])
-            self.pushed = len(text)
-        if len(text) > len(step.text) and time.monotonic() - self.saved_at >= SAVE_EVERY:
-            claim.save_text(text)
-            self.saved_at = time.monotonic()
-            release_connection()
 
 
 def _left_undone(tree: Tree, step: Step, reply: Reply) -> str:

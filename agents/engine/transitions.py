@@ -122,7 +122,8 @@ def _save(tree: Tree) -> None:
     for step in tree.steps:
         if step.id in tree.changed and step not in tree.added:
             step.save(update_fields=tree.changed[step.id])
-    transaction.on_commit(lambda: send_tasks([step.id for step in sent]))
+    if sent:
+        transaction.on_commit(lambda: send_tasks([step.id for step in sent]))
     if tree.events:
         record(run.id, run.last_event, tree.events)
         tree.update_run(last_event=run.last_event + len(tree.events))

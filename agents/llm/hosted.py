@@ -17,7 +17,6 @@ from agents.llm.streamed_calls import LONGEST_ARGUMENTS, StreamedCalls
 from properties.errors import Problem
 from properties.text import clean_json, clean_text
 
-BATCH_SECONDS = 0.05
 LONGEST_REPLY = 100_000  # characters; small models can repeat themselves without end
 CUT_SHORT = "\n\n*The model reached its length limit, so this answer is cut short. Ask it to continue.*"
 
@@ -45,8 +44,8 @@ class HostedCall:
         self._answered = False
         self._stirred = threading.Event()  # set by the first text, or the end
 
-    def complete(self, watch: Callable[[str], None]) -> Reply:
-        """`watch` gets the text so far: at the first word, then every 50 ms. It may raise to end the call."""
+    def complete(self, watch: Callable[[str], float]) -> Reply:
+        """`watch` gets the text so far: at the first word, then after each pause that it asks for. It may raise."""
         reading = asyncio.run_coroutine_threadsafe(self._read(), background_loop())
         reading.add_done_callback(lambda _: self._stirred.set())
         try:
@@ -55,8 +54,8 @@ class HostedCall:
             while not reading.done():
                 # A chunk can end in the first half of an emoji.
                 text = self._text
-                watch(clean_text(text[:-1] if "\ud800" <= text[-1:] <= "\udbff" else text))
-                wait([reading], BATCH_SECONDS)
+                pause = watch(clean_text(text[:-1] if "\ud800" <= text[-1:] <= "\udbff" else text))
+                wait([reading], pause)
         finally:
             reading.cancel()
         if isinstance(error := reading.exception(), Exception):

@@ -98,8 +98,8 @@ def test_the_server_finishes_a_run_that_a_killed_command_began(site, server):
     never.set()
 
 
-def test_a_tab_stays_connected_until_its_user_signs_out(site, server):
-    server.script(say("Slow", 4.0, " answer."))
+def test_signing_out_closes_her_open_tabs(site, server):
+    server.script(say("An", " answer."))
 
     async def browse():
         async with httpx.AsyncClient(timeout=60) as http:

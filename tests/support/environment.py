@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import os
 import re
 import shutil
@@ -39,6 +40,7 @@ def pytest_load_initial_conftests(early_config):
         postgres, redis = Postgres(), Redis()
         atexit.register(postgres.close)
         atexit.register(redis.close)
+        atexit.register(logging.disable)  # the workers outlast Redis, and would complain
         os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
 
 
