@@ -42,6 +42,8 @@ def explain(error: Exception, choice: Choice) -> Problem:
     if NO_CONNECTION.search(detail):
         where = f"{choice.setting}_API_BASE, and that its server is running" if choice.api_base else "the network"
         return ModelFault(f"Could not connect to the model {choice.model}. Check {where}.", attempts=2)
+    if "loading model" in detail.lower():  # llama.cpp, for as long as it takes to read the weights
+        return ModelFault(f"{model} is still loading. Retry when its server is ready.", attempts=7)
     if status == 429:
         return ModelFault(f"{model} is rate limited or out of quota. ({detail})", _retry_after(error))
     if isinstance(status, int) and 400 <= status < 500:

@@ -24,7 +24,8 @@ def current_client(request: HttpRequest) -> Client:
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    if not request.user.is_authenticated:
+    # An error page can be drawn before the sign-in middleware has run.
+    if not hasattr(request, "user") or not request.user.is_authenticated:
         return {}
     return {"client": SimpleLazyObject(lambda: current_client(request)), "clients": request.user.clients.all()}
 

@@ -127,6 +127,11 @@ def test_retry_after_is_honoured(model, talk):
     assert model.asked[1].at - model.asked[0].at >= 2
 
 
+def test_a_local_server_is_given_longer_to_load(model, talk):
+    model.script(*[fail(503, "Loading model")] * 5, say("Ready."))
+    assert talk.ask("Go").text == "Ready."
+
+
 def test_attempts_have_a_cap(model, talk):
     model.script(lambda asked: fail(500))
     assert talk.ask("Go").status == "failed"

@@ -25,7 +25,7 @@ def doctor(*arguments):
 
 @pytest.fixture
 def site():
-    unstarted = Site()
+    unstarted = Site(first_use=True)
     yield unstarted
     unstarted.close()
 
