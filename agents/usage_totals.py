@@ -72,8 +72,8 @@ class LocalDay(TruncDate):
         return f"date(substr({sql}, 1, 19), 'localtime')", parameters
 
 
-def grouped(rows: QuerySet[Usage], *names: str, most: int | None = None) -> dict[Any, Totals]:
-    """Totals by some columns, or by `day`, in one query. With `most`, only those that used the most tokens."""
+def grouped(rows: QuerySet[Usage], *names: str) -> dict[Any, Totals]:
+    """Totals by some columns, or by `day`, in one query."""
     days = rows.annotate(day=LocalDay("created_at")) if "day" in names else rows
     sums = days.values_list(*names).annotate(
         calls=Count("*"),
@@ -86,8 +86,16 @@ def grouped(rows: QuerySet[Usage], *names: str, most: int | None = None) -> dict
         total_ms=Sum("latency_ms", default=0),
         slowest_ms=Max("latency_ms", default=0),
     )
-    chosen = sums.order_by((F("read") + F("made")).desc())[:most] if most else sums.order_by()
-    return {row[0] if len(names) == 1 else row[: len(names)]: Totals(*row[len(names) :]) for row in chosen}
+    return {row[0] if len(names) == 1 else row[: len(names)]: Totals(*row[len(names) :]) for row in sums.order_by()}
+
+
+def busiest_conversations(rows: QuerySet[Usage], most: int) -> dict[Any, Totals]:
+    """Ranking by tokens alone, and totalling only the winners, takes half the time of totalling them all."""
+    ranked = rows.values_list("conversation_id").annotate(tokens=Sum(F("input_tokens") + F("output_tokens")))
+    ids = [key for key, _ in ranked.order_by("-tokens")[:most]]
+    wanted = Q(conversation_id__in=ids) | (Q(conversation_id=None) if None in ids else Q())
+    totals = grouped(rows.filter(wanted), "conversation_id")
+    return {key: totals[key] for key in ids if key in totals}
 
 
 def regrouped(totals: Iterable[tuple[Any, Totals]]) -> dict[Any, Totals]:

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.budgets import default_limit, site_limit, spent_this_month
-from agents.usage_totals import Totals, grouped, regrouped, us_dollars
+from agents.usage_totals import Totals, busiest_conversations, grouped, regrouped, us_dollars
 from chat.admin.selection import NAMES, Selection
 from chat.models import Session
 from properties.charts import bar_chart
@@ -55,7 +55,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
     rows = selection.rows()
     days, mixed = grouped(rows, "day"), grouped(rows, *NAMES)
-    busiest = grouped(rows, "conversation_id", most=MOST_LINES)
+    busiest = busiest_conversations(rows, MOST_LINES)
     tables = []
     for place, (name, title) in enumerate(NAMES.items()):
         merged = regrouped((key[place], totals) for key, totals in mixed.items())
