@@ -9,8 +9,6 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    # At its usual pace the collector takes a quarter of start-up, looking at modules that will never be freed.
-    gc.set_threshold(50_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("DJANGO_SETTINGS_MODULE") or "propure.settings"
     try:
         execute_from_command_line(["propure", *sys.argv[1:]])

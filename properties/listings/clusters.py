@@ -12,7 +12,7 @@ from properties.listings.models import Listing
 from properties.listings.search import Filters, in_order
 
 CLUSTER_PIXELS = 48
-LISTED = 20
+LISTED = 12
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """A pytest plugin that gives the tests a clean environment before Django reads its settings."""
 
 import atexit
-import gc
 import logging
 import os
 import re
@@ -18,7 +17,6 @@ SETTINGS = re.compile(
     r"PROPURE_|MCP_|DOMAIN_|SEARXNG_|LITELLM_|DATABASE_URL|REDIS_URL|.*_API_(KEY|BASE)$|.*_PROXY$", re.I
 )
 
-gc.set_threshold(50_000)  # as the command does
 for name in list(filter(SETTINGS.match, os.environ)):
     del os.environ[name]
 os.environ["PROPURE_HOME"] = tempfile.mkdtemp(prefix="propure-tests-")
