@@ -1,6 +1,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.txt
+# pip would compile on one core, libraries' own tests included, which is most of its time.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib agents chat properties propure strategies
 # The tests start many processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -15,12 +18,12 @@ install: .venv/installed
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Propure needs Python 3.11 or later. Try: make PYTHON=python3.11 $(MAKECMDGOALS)")'
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable .
-	$(BIN)/python -m compileall -q agents chat properties propure strategies
+	$(PIP_INSTALL) --editable .
+	-$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable '.[dev,embeddings]'
+	$(PIP_INSTALL) --editable '.[dev,embeddings]'
 	@# Tests reach only loopback, so the model that the memory tests use is fetched now. Without it they skip.
 	-$(BIN)/python -c 'from agents.llm.embeddings import local_model; local_model()'
 	@touch $@
