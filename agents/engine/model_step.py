@@ -17,6 +17,7 @@ from properties.store import release_connection
 from properties.text import clean_json, clean_text
 
 UNKNOWN_WINDOW = 16_000  # tokens; a model that has fewer says so, and the step is tried again with less
+PARROTED = "<tool_response>"  # a small model may copy out its template's raw result instead of answering
 BASIC_WINDOW = 1_000_000
 
 
@@ -30,6 +31,8 @@ def run_model(claim: Claim) -> None:
     with claim.finishing() as (tree, step):
         if reply.calls and not request.allow_tools:
             reply = replace(reply, text=_left_undone(tree, step, reply), calls=[], provider_fields={})
+        elif reply.text.lstrip().startswith(PARROTED) and (found := _conclusions(tree, step)):
+            reply = replace(reply, text="\n\n".join(found))
         take_reply(tree, step, reply, choice.model, used_ids)
 
 
@@ -81,14 +84,16 @@ def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
         )
 
 
+def _conclusions(tree: Tree, step: Step) -> list[str]:
+    """The summaries of the last few tools that this agent ran."""
+    done = [
+        each for each in tree.below(tree.find(step.parent_id)) if each.kind == Kind.TOOL and each.status == Status.DONE
+    ]
+    return list(dict.fromkeys(str((each.compact or {}).get("summary", "")) for each in done))[-3:]
+
+
 def _left_undone(tree: Tree, step: Step, reply: Reply) -> str:
     """The answer for a model that calls tools even when told not to."""
-    done = [
-        other
-        for other in tree.below(tree.find(step.parent_id))
-        if other.kind == Kind.TOOL and other.status == Status.DONE
-    ]
-    found = list(dict.fromkeys(str((other.compact or {}).get("summary", "")) for other in done))[-3:]
     undone = ", ".join(dict.fromkeys(call.name[:64].replace("_", " ") for call in reply.calls[:5]))
     note = f"I reached the limit of steps for one turn. Left undone: {undone}. Ask me to carry on if you need it."
-    return "\n\n".join(filter(None, [reply.text, *found, note]))
+    return "\n\n".join(filter(None, [reply.text, *_conclusions(tree, step), note]))

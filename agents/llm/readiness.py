@@ -27,4 +27,4 @@ def is_priced(choice: Choice) -> bool:
 
 
 def greet(choice: Choice) -> None:
-    HostedCall(choice, GREETING).complete(lambda text: None)
+    HostedCall(choice, GREETING).complete(lambda text: 0.05)

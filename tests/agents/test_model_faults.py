@@ -132,6 +132,11 @@ def test_a_local_server_is_given_longer_to_load(model, talk):
     assert talk.ask("Go").text == "Ready."
 
 
+def test_a_raw_result_that_a_small_model_copies_out_is_replaced_by_its_summary(model, talk, probe):
+    model.script(calls(("probe", {})), say('<tool_response>\n{"summary":"Heard', 0.1, ' x.","name":', finish="length"))
+    assert talk.ask("Go").text == "Heard x."
+
+
 def test_attempts_have_a_cap(model, talk):
     model.script(lambda asked: fail(500))
     assert talk.ask("Go").status == "failed"
