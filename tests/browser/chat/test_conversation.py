@@ -31,6 +31,16 @@ def test_text_shows_as_it_comes_and_every_tab_ends_with_all_of_it(page, scripted
         expect(tab.locator(".turn .result-card")).to_have_count(1)
 
 
+def test_the_socket_opens_even_if_its_script_is_slow_to_arrive(page):
+    def slowly(route):
+        page.wait_for_timeout(500)
+        route.continue_()
+
+    page.route("**/hx-ws-4.min.js", slowly)
+    page.reload()
+    expect(page.locator("body")).to_have_attribute("data-connected", "yes")
+
+
 def test_a_tab_that_lost_its_connection_catches_up(page, scripted, ask):
     sockets, end = [], Event()
     page.route_web_socket("**/ws/**", lambda socket: sockets.append((socket, socket.connect_to_server())))
