@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 from uuid import uuid4
 
 import redis
@@ -49,11 +50,11 @@ def _postgres_version() -> int:
 
 
 def store_is_ready() -> bool:
-    return (not settings.EMBEDDED or connection.settings_dict["NAME"].exists()) and not needs_migrating()
+    return (not settings.EMBEDDED or Path(connection.settings_dict["NAME"]).exists()) and not needs_migrating()
 
 
 def migrations() -> Iterator[Finding]:
-    if settings.EMBEDDED and not connection.settings_dict["NAME"].exists():
+    if settings.EMBEDDED and not Path(connection.settings_dict["NAME"]).exists():
         return
     if unknown_migrations(MigrationLoader(connection)):
         raise Problem("The store was made by a later release. Upgrade Propure, or restore an earlier backup.")
