@@ -191,7 +191,7 @@ class Usage(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="usage")
     username = models.CharField(max_length=150)
-    conversation_id = models.UUIDField(null=True, db_index=True)
+    conversation_id = models.UUIDField(null=True)
     run_id = models.UUIDField(null=True, db_index=True)
     step_id = models.UUIDField(null=True)
     agent = models.CharField(max_length=40)
@@ -205,6 +205,22 @@ class Usage(models.Model):
 
     class Meta:
         verbose_name_plural = "usage"
+        # These hold all that the dashboard adds up, already in its groups, so it neither sorts nor opens the rows.
+        indexes = [
+            models.Index(
+                fields=[
+                    *("username", "agent", "model", "created_at"),
+                    *("input_tokens", "output_tokens", "cost", "latency_ms"),
+                ],
+                name="usage_by_name",
+            ),
+            models.Index(
+                fields=["conversation_id", "created_at", "input_tokens", "output_tokens"], name="usage_by_conversation"
+            ),
+            models.Index(
+                fields=["username", "agent", "model", "created_at"], condition=~models.Q(error=""), name="usage_errors"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.agent} on {self.model}"

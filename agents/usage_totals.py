@@ -35,9 +35,7 @@ class Totals:
     slowest_ms: int = 0
 
     def __add__(self, other: "Totals") -> "Totals":
-        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        sums["slowest_ms"] = max(self.slowest_ms, other.slowest_ms)
-        return Totals(**sums)
+        return _added([self, other])
 
     @property
     def tokens(self) -> int:
@@ -62,6 +60,12 @@ class Totals:
         return round(self.total_ms / self.timed) if self.timed else None
 
 
+def _added(parts: list[Totals]) -> Totals:
+    *columns, slowest = zip(*(vars(each).values() for each in parts), strict=True)
+    sums: list[Any] = [*map(sum, columns), max(slowest)]
+    return Totals(*sums)
+
+
 class LocalDay(TruncDate):
     def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
         """Django would call back into Python for each row. SQLite can use the zone that Django gave the process."""
@@ -73,11 +77,11 @@ class LocalDay(TruncDate):
 
 
 def grouped(rows: QuerySet[Usage], *names: str) -> dict[Any, Totals]:
-    """Totals by some columns, or by `day`, in one query."""
-    days = rows.annotate(day=LocalDay("created_at")) if "day" in names else rows
-    sums = days.values_list(*names).annotate(
+    """Totals by some columns, or by `day`, in two queries: an error's text is too long for the others' index."""
+    groups = (rows.annotate(day=LocalDay("created_at")) if "day" in names else rows).values_list(*names).order_by()
+    errors = {row[:-1]: row[-1] for row in groups.exclude(error="").annotate(Count("id"))}
+    sums = groups.annotate(
         calls=Count("*"),
-        errors=Count("id", filter=~Q(error="")),
         read=Sum("input_tokens"),
         made=Sum("output_tokens"),
         priced=Count("cost"),
@@ -86,7 +90,11 @@ def grouped(rows: QuerySet[Usage], *names: str) -> dict[Any, Totals]:
         total_ms=Sum("latency_ms", default=0),
         slowest_ms=Max("latency_ms", default=0),
     )
-    return {row[0] if len(names) == 1 else row[: len(names)]: Totals(*row[len(names) :]) for row in sums.order_by()}
+    totals = {}
+    for row in sums:
+        key, (calls, *rest) = row[: len(names)], row[len(names) :]
+        totals[key if len(names) > 1 else key[0]] = Totals(calls, errors.get(key, 0), *rest)
+    return totals
 
 
 def busiest_conversations(rows: QuerySet[Usage], most: int) -> dict[Any, Totals]:
@@ -99,7 +107,7 @@ def busiest_conversations(rows: QuerySet[Usage], most: int) -> dict[Any, Totals]
 
 
 def regrouped(totals: Iterable[tuple[Any, Totals]]) -> dict[Any, Totals]:
-    merged: dict[Any, Totals] = defaultdict(Totals)
+    parts = defaultdict(list)
     for key, each in totals:
-        merged[key] += each
-    return dict(merged)
+        parts[key].append(each)
+    return {key: _added(each) for key, each in parts.items()}

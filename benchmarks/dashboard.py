@@ -11,6 +11,8 @@ from datetime import timedelta
 from statistics import median
 from time import perf_counter
 
+from asgiref.sync import async_to_sync
+
 from benchmarks.market_store import open_store
 
 AGENTS = ("orchestrator", "strategist", "analyst", "researcher", "web_researcher", "market_analyst", "report_writer")
@@ -79,6 +81,13 @@ def main():
         _draw.cache_clear()  # on a live site the figures have changed since the last visit
         assert browser.get(path).status_code == 200
 
+    @async_to_sync
+    async def lines_in(response):
+        return sum([piece.count(b"\n") async for piece in response])
+
+    def export():
+        assert lines_in(browser.get("/admin/agents/usage/export")) == count + 1
+
     queries = []
     with connection.execute_wrapper(lambda run, sql, *rest: queries.append(sql) or run(sql, *rest)):
         get("/admin/")
@@ -87,11 +96,13 @@ def main():
     for name, path in {
         f"Dashboard, with {len(queries)} queries": "/admin/",
         "Dashboard, all time": "/admin/?since=",
+        "Dashboard, between two dates": "/admin/?since=2000-01-01&until=2999-01-01",
         "List of calls": "/admin/agents/usage/",
     }.items():
         taken = milliseconds(lambda path=path: get(path))
         print(f"{name}: {taken:.0f} ms, {taken / baseline:.1f} times (target 1,000 ms)")
-    print(f"CSV of every call: {milliseconds(lambda: get('/admin/agents/usage/export'), 1):.0f} ms")
+    taken = milliseconds(export, 1)
+    print(f"CSV of every call: {taken:.0f} ms, {taken / baseline:.1f} times")
     afresh = milliseconds(lambda: (settled_spend.cache_clear(), check_budget(users[0])))
     usual = milliseconds(lambda: check_budget(users[0]), 51)
     print(f"Budget check: {usual:.1f} ms; {afresh:.0f} ms when it sums the month afresh, once in ten minutes")

@@ -1,4 +1,4 @@
-"""The admin's front page. It reads the usage rows three times, however many there are."""
+"""The admin's front page. The database adds up the usage rows, in the same few queries however many there are."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,13 +1,10 @@
-"""Every model call, read-only, and the dashboard's CSV exports."""
+"""Every model call, read-only."""
 
-from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
 from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -15,22 +12,9 @@ from django.utils.text import Truncator
 from unfold.admin import ModelAdmin
 
 from agents.models import Usage
-from agents.usage_totals import grouped, us_dollars
-from chat.admin.dashboard import conversation_titles
-from chat.admin.selection import NAMES, Selection
-from strategies.reports.downloads import as_csv, download
-
-GROUPS = NAMES | {"day": "Day", "conversation_id": "Conversation"}
-CALL_COLUMNS = {
-    **NAMES,
-    "conversation_id": "Conversation",
-    "run_id": "Run",
-    "input_tokens": "Input tokens",
-    "output_tokens": "Output tokens",
-    "estimated": "Estimated",
-    "latency_ms": "Time (ms)",
-    "error": "Error",
-}
+from agents.usage_totals import us_dollars
+from chat.admin.exports import CALL_COLUMNS, GROUPS, every_call, totals_by
+from chat.admin.selection import Selection
 
 
 class ReadOnly(ModelAdmin):  # type: ignore[misc]
@@ -83,7 +67,7 @@ class UsageAdmin(ReadOnly):
     def get_urls(self) -> list[Any]:
         return [path("export", self.admin_site.admin_view(self.export), name="usage-export"), *super().get_urls()]
 
-    def export(self, request: HttpRequest) -> HttpResponse:
+    def export(self, request: HttpRequest) -> HttpResponseBase:
         if not self.has_view_permission(request):
             raise PermissionDenied
         selection, by = Selection(request.GET), request.GET.get("by", "call")
@@ -91,29 +75,4 @@ class UsageAdmin(ReadOnly):
             return HttpResponseBadRequest(f"by: choose from call, {', '.join(GROUPS)}.", content_type="text/plain")
         if not selection.is_valid():
             return HttpResponseBadRequest(selection.errors.as_text(), content_type="text/plain")
-        lines = _calls(selection.rows()) if by == "call" else _groups(request, selection.rows(), by)
-        return download(as_csv(lines), f"usage by {GROUPS.get(by, by).lower()}", "csv")
-
-
-def _plain(cost: Decimal | None) -> str:
-    return "unknown" if cost is None else f"{cost:.8f}"
-
-
-def _calls(rows: QuerySet[Usage]) -> Iterator[list[Any]]:
-    yield ["Time", "Cost (US$)", *CALL_COLUMNS.values()]
-    zone = timezone.get_current_timezone()
-    for moment, cost, *rest in rows.order_by("id").values_list("created_at", "cost", *CALL_COLUMNS).iterator():
-        yield [moment.astimezone(zone).isoformat(" ", "seconds"), _plain(cost), *rest]
-
-
-def _groups(request: HttpRequest, rows: QuerySet[Usage], by: str) -> Iterator[list[Any]]:
-    titled = by == "conversation_id"
-    titles = conversation_titles(request, rows.values(by)) if titled else {}
-    figures = ["Calls", "Errors", "Input tokens", "Output tokens", "Known cost (US$)", "Calls of unknown cost"]
-    yield [GROUPS[by], *["Title"] * titled, *figures, "Mean time (ms)", "Longest time (ms)"]
-    for key, each in sorted(grouped(rows, by).items(), key=lambda item: str(item[0])):
-        yield [
-            *(key, *[titles.get(key, "(deleted)" if key else "")] * titled),
-            *(each.calls, each.errors, each.input_tokens, each.output_tokens, _plain(each.cost), each.unpriced),
-            *(each.mean_ms, each.slowest_ms if each.timed else None),
-        ]
+        return every_call(selection.rows()) if by == "call" else totals_by(by, selection.rows(), request)

@@ -5,12 +5,14 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.contrib.auth.models import Permission, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from agents.models import Budget, Run, Step, Usage
 from agents.usage_totals import grouped, us_dollars
+from chat.admin import exports
 from chat.conversations import start_conversation
 from chat.models import Message, Session
 from tests.support.model_server import calls, say
@@ -28,10 +30,14 @@ def tables(page):
     return {name: {line.label: line.totals for line in lines} for name, _, lines, _ in page.context["tables"]}
 
 
+@async_to_sync
+async def pieces_of(response):
+    return [piece async for piece in response] if response.streaming else [response.content]
+
+
 def exported(client, query):
-    return list(
-        csv.DictReader(io.StringIO(client.get(f"/admin/agents/usage/export?{query}").content.decode("utf-8-sig")))
-    )
+    content = b"".join(pieces_of(client.get(f"/admin/agents/usage/export?{query}")))
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
 def turn(session, **fields):
@@ -61,8 +67,25 @@ def test_every_table_and_export_adds_up_to_the_rows_even_after_a_deletion(admin_
     assert page.text.count('role="img"') >= 4
     for name, lines in tables(page).items():
         assert (len(lines), sum(each.tokens for each in lines.values())) == (2, 330), name
+        assert sum(each.errors for each in lines.values()) == 1, name
         costs = [row["Known cost (US$)"] for row in exported(admin_client, f"by={name}")]
         assert sum(Decimal(cost) for cost in costs if cost != "unknown") == total.cost, name
+
+
+@pytest.mark.both_modes
+def test_every_chosen_call_is_exported_once_a_piece_at_a_time(admin_client, monkeypatch):
+    monkeypatch.setattr(exports, "CALLS_A_PIECE", 2)
+    ids = {"conversation_id": uuid.uuid4(), "run_id": uuid.uuid4()}
+    use(**ids, input_tokens=0, cost=Decimal("1234.56789012"), error='Said "no",\ntwice')
+    for number in range(1, 5):
+        use(username="bo"), use(input_tokens=number)
+    response = admin_client.get("/admin/agents/usage/export?username=ann")
+    assert response.is_async and "usage-by-call.csv" in response["Content-Disposition"]
+    assert len(pieces_of(response)) == 4
+    rows = exported(admin_client, "username=ann")
+    assert [(row["Time"], row["Input tokens"]) for row in rows] == [("2027-03-15 12:00:00+11:00", x) for x in "01234"]
+    assert [rows[0][name] for name in ("Conversation", "Run")] == list(map(str, ids.values()))
+    assert (rows[0]["Cost (US$)"], rows[0]["Error"], rows[1]["Run"]) == ("1234.56789012", 'Said "no",\ntwice', "")
 
 
 def test_an_unknown_cost_is_never_shown_as_nothing(admin_client):
