@@ -26,7 +26,7 @@ LOOK_EVERY = 3  # seconds. A push is only a hint, and a run begun by another pro
 OVERLAP = timedelta(seconds=5)  # A run's finishing time is taken a little before it commits.
 MOST_TURNS = 50
 CHECK_SIGN_IN_EVERY = 10  # seconds
-HEAD_START = 0.06  # seconds. The worker gets its request off to the model before drawing takes the processor.
+HEAD_START = 0.03  # seconds. The worker gets its request off to the model before drawing takes the processor.
 
 
 class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]

@@ -5,11 +5,13 @@ import math
 import time
 
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 
 from properties.errors import Problem
 
 log = logging.getLogger(__name__)
+# One for the process. Django's own is one for each request, which would connect to Redis every time.
+cache = caches.create_connection("default")
 
 
 class TooFast(Problem):
@@ -32,8 +34,7 @@ def _count(what: str, user_id: int, limit: int) -> None:
     minute, second = divmod(time.time(), 60)
     key = f"rate:{what}:{user_id}:{minute:.0f}"
     try:
-        cache.add(key, 0, timeout=120)
-        count = cache.incr(key)
+        count = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
     except Exception as error:
         # Work goes on while Redis restarts, so the limit gives way rather than the request.
         log.warning("Rate limits are not being counted: %s", error)

@@ -2,10 +2,12 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
+from django.db import connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "propure.settings")
-pages: Any = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These import models, so they come after Django is set up.
 from channels.auth import AuthMiddlewareStack  # noqa: E402
@@ -17,6 +19,7 @@ from django.urls import re_path  # noqa: E402
 from chat import push  # noqa: E402
 from chat.routing import websocket_urlpatterns  # noqa: E402
 from propure import mcp_server  # noqa: E402
+from propure.handler import PagesHandler  # noqa: E402
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
@@ -41,6 +44,7 @@ def is_our_origin(scope: Scope) -> bool:
     return origin == f"{scheme}://{host}" and public != f"https://{host}"
 
 
+pages: Any = PagesHandler()
 sockets = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", refuse)]))  # type: ignore[arg-type]
 
 
@@ -48,7 +52,11 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     push.listen_here()
     if scope["type"] == "websocket":
         await (sockets if is_our_origin(scope) else refuse)(scope, receive, send)
-    elif scope["type"] == "http" and scope["path"].rstrip("/") == "/mcp":
-        await mcp_server.application(scope, receive, send)
-    else:
-        await pages(scope, receive, send)
+        return
+    is_mcp = scope["type"] == "http" and scope["path"].rstrip("/") == "/mcp"
+    async with ThreadSensitiveContext():
+        try:
+            await (mcp_server.application if is_mcp else pages)(scope, receive, send)
+        finally:
+            # Streams and MCP calls read the database on a thread that ends with the request.
+            await sync_to_async(connections.close_all)()

@@ -63,6 +63,7 @@ if EMBEDDED:
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": PROPURE_HOME / "propure.sqlite3",
+            "CONN_MAX_AGE": None,  # opening a connection costs more than most requests do
             "OPTIONS": {
                 # A deferred transaction fails at once when it meets another writer; an immediate one waits.
                 "transaction_mode": "IMMEDIATE",
@@ -121,7 +122,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "propure.handler.StaticFilesMiddleware",
     "propure.policy.PolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",  # refuses a Host that is not ours

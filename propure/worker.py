@@ -1,5 +1,6 @@
 """What runs beside Celery's pool in every worker, and the worker that runs inside the embedded server."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable, Iterator
@@ -75,6 +76,7 @@ def worker_inside(only: set[UUID] | None = None) -> Iterator[None]:
 def on_worker_ready() -> None:
     """A worker process also sweeps, and has one slot for imports."""
     warm_up()
+    gc.freeze()  # what is loaded by now lives for ever, so the collector need not pause to look at it
     consume(IMPORTS)
     duties = Duties()
 

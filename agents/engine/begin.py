@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.engine import ownership
-from agents.engine.transitions import changing, lock_conversation, plant
+from agents.engine.transitions import carry_out, changing, lock_conversation, plant
+from agents.engine.tree import Tree
 from agents.models import LIVE_RUNS, Run, RunStatus
 from agents.roster import ORCHESTRATOR, roster
 from properties.errors import Problem
@@ -29,7 +30,7 @@ def begin_run(conversation_id: UUID, client: Client, prompt: str, **options: Any
     live = None if settled else runs.filter(status__in=LIVE_RUNS).values_list("id", flat=True).first()
     if not live and not options.get("agent"):
         options["agent"] = speaker or ORCHESTRATOR
-    run = Run.objects.create(
+    run = Run(
         conversation_id=conversation_id,
         number=last + 1,
         user_id=client.user_id,
@@ -38,9 +39,12 @@ def begin_run(conversation_id: UUID, client: Client, prompt: str, **options: Any
         **options,
         **ownership.as_mine(timezone.now()),
     )
-    with changing(live or run.id) as tree:
-        if live:
+    if live:
+        run.save()
+        with changing(live) as tree:
             tree.update_run(paused=False)  # and with a run queued behind it, its held steps are denied
-        else:
-            plant(tree)
-    return Run.objects.get(id=run.id) if live else tree.run
+        return Run.objects.get(id=run.id)
+    tree = Tree(run, [], timezone.now())
+    plant(tree)
+    carry_out(tree)
+    return run

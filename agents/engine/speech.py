@@ -33,12 +33,13 @@ class Speech:
         claim, step, crowd = self.claim, self.claim.step, len(_speaking)
         if claim.lost.is_set():
             raise Lost
+        first = not self.pushed  # saving would hold up the first word, so that waits for the next call
         if len(text) > self.pushed:
             # A push holds all that is not saved yet, so it makes good any earlier one that a reader missed.
             run_changed.send_robust(None, run_id=step.run_id, events=[claim.tree.delta(step, text, len(step.text))])
             self.pushed = len(text)
         due = self.saved_at + min(max(SAVE_EVERY, crowd * SAVE_SHARE), SLOWEST_SAVE)
-        if len(text) > len(step.text) and time.monotonic() >= due:
+        if not first and len(text) > len(step.text) and time.monotonic() >= due:
             claim.save_text(text)
             self.saved_at = time.monotonic()
             release_connection()

@@ -50,13 +50,18 @@ def changing(run_id: UUID | str) -> Iterator[Tree]:
         tree = load(run_id)
         had_ended = tree.run.ended
         yield tree
-        if tree.run.status in LIVE_RUNS:
-            _advance(tree)
-        if tree.run.ended != had_ended:
-            _write_answer(tree)
-        _save(tree)
-        if tree.run.ended and not had_ended:
-            start_next(tree.run.conversation_id)
+        carry_out(tree, had_ended)
+
+
+def carry_out(tree: Tree, had_ended: bool = False) -> None:
+    """Start what has become ready, and store the tree. The caller holds the lock."""
+    if tree.run.status in LIVE_RUNS:
+        _advance(tree)
+    if tree.run.ended != had_ended:
+        _write_answer(tree)
+    _save(tree)
+    if tree.run.ended and not had_ended:
+        start_next(tree.run.conversation_id)
 
 
 def start_next(conversation_id: UUID) -> None:
@@ -127,7 +132,7 @@ def _save(tree: Tree) -> None:
     if tree.events:
         record(run.id, run.last_event, tree.events)
         tree.update_run(last_event=run.last_event + len(tree.events))
-    run.save(update_fields=tree.run_changes)
+    run.save(update_fields=None if run._state.adding else tree.run_changes)
 
 
 def record(run_id: UUID, last_number: int, events: list[dict[str, Any]]) -> None:

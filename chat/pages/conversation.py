@@ -96,14 +96,17 @@ def _send(request: HttpRequest, session_id: UUID, text: str, plan: dict[str, Any
     except (ValidationError, user.clients.model.DoesNotExist) as error:
         raise Http404 from error
     with transaction.atomic():
-        session, _ = Session.objects.get_or_create(id=session_id, user=user, defaults={"client": client})
+        session, _ = Session.objects.get_or_create(id=session_id, defaults={"user": user, "client": client})
+        if session.user_id != user.id:
+            raise Http404
+        if session.client_id == client.id:
+            session.client = client  # saves fetching it again
         send_message(session, text, idempotency_key=request.POST.get("key", "")[:200], plan=plan)
 
 
 @require_POST
 @refusals_as_text
 def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    _refuse_anothers(request, session_id)
     _send(request, session_id, request.POST.get("text", "").replace("\r\n", "\n"))
     return HttpResponse(status=204) if "HX-Request" in request.headers else redirect(f"/chat/{session_id}")
 
