@@ -1,4 +1,7 @@
-"""Every benchmark, or those named: `make bench`, `make bench ONLY="load faults"`."""
+"""Every benchmark, or those named: `make bench`, `make bench ONLY="load faults"`.
+
+Three need the publishers' files, and run only with `make bench DATA=folder`.
+"""
 
 import os
 import platform
@@ -22,13 +25,19 @@ ALL = [
     "imports",
     "map_search",
 ]
+NEED_DATA = ["ranking", "backtest", "imports"]
 
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from: {', '.join(ALL)}.")
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", flush=True)
-failed = []
-for name in sys.argv[1:] or ALL:
+chosen, failed = sys.argv[1:] or ALL, []
+left_out = [] if os.environ.get("DATA") else [name for name in chosen if name in NEED_DATA]
+for name in chosen:
+    if name in left_out:
+        continue
     print(f"\n== {name} ==", flush=True)
     if subprocess.run([sys.executable, "-u", "-m", f"benchmarks.{name}"]).returncode:
         failed.append(name)
+if left_out:
+    print(f"\nLeft out: {', '.join(left_out)}. They need a folder of publishers' files: make bench DATA=folder")
 sys.exit(f"These did not finish: {', '.join(failed)}" if failed else 0)

@@ -9,9 +9,11 @@ from pathlib import Path
 
 
 def data_folder(*needed: str) -> Path:
-    folder = Path(sys.argv[1] if len(sys.argv) > 1 else Path(__file__).resolve().parents[2] / "shared" / "data")
-    if absent := [name for name in needed if not (folder / name).exists()]:
-        sys.exit(f"Give a folder of publishers' files that holds: {', '.join(absent)}")
+    """The one named on the command line, or else by DATA."""
+    given = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("DATA", "")
+    folder = Path(given).expanduser()
+    if absent := [name for name in needed if not (given and (folder / name).exists())]:
+        sys.exit(f"Set DATA to a folder of publishers' files that holds: {', '.join(absent)}")
     return folder
 
 
