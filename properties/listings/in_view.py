@@ -23,6 +23,18 @@ class Spot(NamedTuple):
     longitude: float
 
 
+class _Test(NamedTuple):
+    sql: str
+    values: tuple[Any, ...] = ()
+
+    def also(self, sql: str, *values: Any) -> "_Test":
+        return _Test(f"{self.sql} AND {sql}", (*self.values, *values))
+
+    def within(self, sql: str, *values: Any) -> "_Test":
+        """For a narrower limit on price: of two limits on one side, SQLite seeks by the first."""
+        return _Test(f"{sql} AND {self.sql}", (*values, *self.values))
+
+
 class CellCount(NamedTuple):
     listings: int  # stops at MOST_IN_A_CELL
     latitude: float
@@ -37,9 +49,14 @@ class InView:
     def __post_init__(self) -> None:
         box = self.bounds
         self.column, self.inner, self.edge = cover(box)
-        self.inside = Q(latitude__range=(box.south, box.north), longitude__range=(box.west, box.east))
+        # The ORM takes longer to write a test than the database takes to run it, so it writes only this one.
+        query = Listing.objects.filter(self.wanted).query
+        where, values = query.get_compiler(connection=connection).compile(query.where)
+        self.anywhere = _Test(where, tuple(values))
+        in_box = "latitude BETWEEN %s AND %s AND longitude BETWEEN %s AND %s"
+        self.inside = self.anywhere.also(in_box, box.south, box.north, box.west, box.east)
         # An edge cell may hold a whole city that is just out of view, so each step reads those as little as it can.
-        self.sample = self._spots(self.inner, Q(), MOST_COUNTED + 1)
+        self.sample = self._spots(self.inner, self.anywhere, MOST_COUNTED + 1)
         if room := MOST_COUNTED + 1 - len(self.sample):
             self.sample += self._spots(self.edge, self.inside, room)
         self.capped = len(self.sample) > MOST_COUNTED
@@ -49,40 +66,41 @@ class InView:
         spots, cells = self.sample, self.inner + self.edge
         if self.capped:
             price = self._lowest_nth_price(self.inner, limit) or self._lowest_nth_price(self.edge, limit)
-            under = Q(price_low__lt=price) if price else Q(price_low__gt=0)
-            spots = self._spots(cells, self.inside & under)
+            if price:
+                under, level = self.inside.within("price_low < %s", price), self.inside.also("price_low = %s", price)
+            else:
+                under, level = self.inside.also("price_low > 0"), self.inside.also("price_low IS NULL")
+            spots = self._spots(cells, under)
             if len(spots) < limit:
-                spots += self._spots(cells, self.inside & Q(price_low=price), limit)
+                spots += self._spots(cells, level, limit)
         return [spot.id for spot in sorted(spots, key=lambda spot: (spot.price is None, spot.price, spot.id))[:limit]]
 
     def _lowest_nth_price(self, cells: list[int], n: int) -> Any:
         """A price that the view's `n` cheapest cannot be above, and that few listings are under."""
         select = f"SELECT price_low {{}} ORDER BY price_low LIMIT 1 OFFSET {n - 1:d}"
-        return min(filter(None, self._for_each(cells, select, self.inside & Q(price_low__gt=0))), default=None)
+        return min(filter(None, self._for_each(cells, select, self.inside.also("price_low > 0"))), default=None)
 
     def cell_counts(self) -> list[CellCount]:
         """How many each whole cell holds, and about where. A subquery gives one value, so they come as one text."""
         some = f"SELECT latitude, longitude {{}} ORDER BY price_low LIMIT {MOST_IN_A_CELL}"
         select = f"SELECT count(*) || ' ' || avg(latitude) || ' ' || avg(longitude) FROM ({some}) few"
-        counts = map(str.split, filter(None, self._for_each(self.inner + self.edge, select, Q())))
+        counts = map(str.split, filter(None, self._for_each(self.inner + self.edge, select, self.anywhere)))
         return [CellCount(int(count), float(north), float(east)) for count, north, east in counts]
 
-    def _for_each(self, cells: list[int], select: str, also: Q) -> list[Any]:
-        rows, values = self._rows_of_a_cell(also)
-        return [value for (value,) in _run(cells, f"SELECT ({select.format(f'FROM {rows}')}) FROM cells", values)]
+    def _for_each(self, cells: list[int], select: str, test: _Test) -> list[Any]:
+        each = select.format(f"FROM {self._rows_of_a_cell(test)}")
+        return [value for (value,) in _run(cells, f"SELECT ({each}) FROM cells", test.values)]
 
-    def _spots(self, cells: list[int], also: Q, limit: int = 2**31) -> list[Spot]:
-        rows, values = self._rows_of_a_cell(also)
+    def _spots(self, cells: list[int], test: _Test, limit: int = 2**31) -> list[Spot]:
+        rows = self._rows_of_a_cell(test)
         select = "SELECT id, price_low, latitude, longitude FROM"
         if connection.vendor == "postgresql":
             rows = f"LATERAL ({select} {rows} ORDER BY price_low LIMIT {limit:d}) found"
-        return list(map(Spot._make, _run(cells, f"{select} cells CROSS JOIN {rows} LIMIT {limit:d}", values)))
+        return list(map(Spot._make, _run(cells, f"{select} cells CROSS JOIN {rows} LIMIT {limit:d}", test.values)))
 
-    def _rows_of_a_cell(self, also: Q) -> tuple[str, Any]:
-        query = Listing.objects.filter(also, self.wanted).query
-        where, values = query.get_compiler(connection=connection).compile(query.where)
+    def _rows_of_a_cell(self, test: _Test) -> str:
         index = f"INDEXED BY listing_by_{self.column}" if connection.vendor == "sqlite" else ""
-        return f"{Listing._meta.db_table} {index} WHERE {self.column} = cells.cell AND {where}", values
+        return f"{Listing._meta.db_table} {index} WHERE {self.column} = cells.cell AND {test.sql}"
 
 
 def _run(cells: list[int], sql: str, values: Any) -> list[Any]:

@@ -64,17 +64,20 @@ class Fit(Part):
 
 
 def _score(measure: Measure, row: Summary) -> int | None:
-    value = measure.read(row)
-    return (
-        None if value is None else round(100 * min(1, max(0, (value - measure.worst) / (measure.best - measure.worst))))
-    )
+    _, read, worst, best, _ = measure
+    if (value := read(row)) is None:
+        return None
+    return 0 if value <= worst else 100 if value >= best else round(100 * ((value - worst) / (best - worst)))
 
 
 def fit_score(strategy: str, row: Summary) -> int | None:
-    scores = [(_score(measure, row), weight) for measure, weight in RECIPES[strategy][0]]
-    if sum(weight for score, weight in scores if score is None) > 50:
-        return None
-    return round(sum((score or 0) * weight for score, weight in scores) / 100)
+    earned = missing = 0
+    for measure, weight in RECIPES[strategy][0]:
+        if (score := _score(measure, row)) is None:
+            missing += weight
+        else:
+            earned += score * weight
+    return None if missing > 50 else round(earned / 100)
 
 
 def fit_of(strategy: str, row: Summary) -> Fit:

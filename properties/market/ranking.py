@@ -1,8 +1,11 @@
 """Ranking suburbs on their summaries."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Annotated, Any, Literal
 
+from django.db.models import F
 from pydantic import BeforeValidator, Field
 
 from properties.errors import Problem
@@ -15,7 +18,7 @@ from properties.market.periods import in_words, last_day
 from properties.market.places.distance import Point, box_around, km_between, point_of
 from properties.market.places.lookup import find_place
 from properties.market.readings import published
-from properties.market.rows import Row, SuburbRow, credits_of, past_growth, suburb_row, summary_rows
+from properties.market.rows import PLACE_FIELDS, Row, SuburbRow, credits_of, past_growth, suburb_row, summary_rows
 from properties.market.stats import why_missing
 from properties.shapes import Input, Percent, Price, Result, Share
 from properties.states import State, read_state
@@ -25,6 +28,7 @@ StrategyType = Annotated[
     BeforeValidator(lambda value: "_".join(value.upper().split()) if isinstance(value, str) else value),
 ]
 _ORDERS = {"yield": "gross yield", "price": "lowest price", "fit": "fit for the strategy", "distance": "distance"}
+_READ_FOR = {"yield": ["price", "rent"], "price": ["price"], "fit": ["gross_yield", *FIT_FIELDS], "distance": []}
 
 
 class RankingInput(Input):
@@ -67,34 +71,13 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
     states = [state] if state else [] if city else states
     sort, strategy, warnings = _order(given, city)
     rows = _candidates(given, sort, states, point_of(city) if city else None)
-    keys: dict[str, Callable[[Row], float | None]] = {
-        "yield": lambda row: row["gross_yield"] and -row["rent"] / row["price"],
-        "price": lambda row: row["price"],
-        "distance": lambda row: row["km"],
-        "fit": lambda row: None if (score := fit_score(strategy or "", row)) is None else -score,
-    }
-    ranked = [
-        (key, -(row["population"] or 0), row["place_id"], row) for row in rows if (key := keys[sort](row)) is not None
-    ]
-    # Where figures are by postcode, its suburbs tie. The largest stands for them all.
-    groups: dict[object, list[Row]] = {}
-    for *_, row in sorted(ranked):
-        shared = row["price_area"].startswith("Postcode")
-        groups.setdefault((row["state"], row["price_area"]) if shared else row["place_id"], []).append(row)
-    best = list(groups.values())[: given.limit]
-    shown = summary_rows(given.dwelling, place__in=[row["place_id"] for group in best for row in group])
-    whole = {row["place_id"]: row for row in shown}
-    best = [
-        [{**row, **whole[row["place_id"]]} for row in group]
-        for group in best
-        if all(row["place_id"] in whole for row in group)
-    ]
+    groups = _ranked_groups(rows, sort, strategy)
+    best = _in_full(groups[: given.limit], given.dwelling)
     years = [given.growth_years] if given.min_growth is not None else [given.growth_years, 1]
     results = [
-        suburb_row(row, years, shared_with=[each["suburb"] for each in rest], fit=strategy and fit_of(strategy, row))
-        for row, *rest in best
+        suburb_row(row, years, shared_with=row["shared_with"], fit=strategy and fit_of(strategy, row)) for row in best
     ]
-    sources, warnings = credits_of([group[0] for group in best]), [*notes, *warnings]
+    sources, warnings = credits_of(best), [*notes, *warnings]
     if city and not published().filter(source="postcodes").exists():
         unplaced = summary_rows(given.dwelling, state=city.state, price__isnull=False, place__latitude=None)
         warnings += ["Some suburbs cannot be located, and are left out, until the postcodes are fetched."] * bool(
@@ -162,6 +145,7 @@ def _order(given: RankingInput, city: Place | None) -> tuple[str, str | None, li
 def _candidates(given: RankingInput, sort: str, states: Sequence[str], centre: Point | None) -> list[dict[str, Any]]:
     filters = {
         "price__isnull": False,
+        "gross_yield__gt": 0 if sort == "yield" else None,
         "state__in": states or None,
         "price__lte": given.max_price,
         "gross_yield__gte": given.min_yield,
@@ -169,8 +153,7 @@ def _candidates(given: RankingInput, sort: str, states: Sequence[str], centre: P
     }
     box = box_around(centre, given.within_km, "place__") if centre else {}
     # Reading only what the order needs halves the time. The few that are shown are read in full afterwards.
-    fields = ["place_id", "state", "price", "rent", "gross_yield", "price_area", "population"]
-    fields += FIT_FIELDS if sort == "fit" else []
+    fields = ["place_id", "state", "price_area", "population", *_READ_FOR[sort]]
     fields += ["place__latitude", "place__longitude"] if centre else []
     chosen = {name: value for name, value in filters.items() if value is not None} | box
     held = SuburbSummary.objects.filter(dwelling=given.dwelling, **chosen).values_list(*fields)
@@ -180,6 +163,37 @@ def _candidates(given: RankingInput, sort: str, states: Sequence[str], centre: P
     for row in rows:
         row["km"] = km_between(centre, (row["place__latitude"], row["place__longitude"]))
     return [row for row in rows if row["km"] <= given.within_km]
+
+
+def _ranked_groups(rows: Sequence[Row], sort: str, strategy: str | None) -> list[list[Row]]:
+    """Best first. Where figures are by postcode its suburbs tie, and are one group, which the largest leads."""
+    keys: dict[str, Callable[[Row], float | None]] = {
+        "yield": lambda row: -row["rent"] / row["price"],
+        "price": itemgetter("price"),
+        "distance": itemgetter("km"),
+        "fit": lambda row: (score := fit_score(strategy or "", row)) and -score,
+    }
+    ranked = [
+        (key, -(row["population"] or 0), row["place_id"], row)
+        for row, key in zip(rows, map(keys[sort], rows), strict=True)
+        if key is not None
+    ]
+    groups = defaultdict[object, list[Row]](list)
+    for _, _, place_id, row in sorted(ranked):
+        groups[(row["state"], row["price_area"]) if row["price_area"].startswith("Postcode") else place_id].append(row)
+    return list(groups.values())
+
+
+def _in_full(groups: list[list[Row]], dwelling: str) -> list[Row]:
+    """Each group's leader, with the names of the rest. One that an import has just removed is left out."""
+    whole = {row["place_id"]: row for row in summary_rows(dwelling, place__in=[each[0]["place_id"] for each in groups])}
+    others = Place.objects.filter(id__in=[row["place_id"] for group in groups for row in group[1:]])
+    names = dict(others.values_list("id", "name"))
+    return [
+        {**leader, **whole[leader["place_id"]], "shared_with": [names[row["place_id"]] for row in rest]}
+        for leader, *rest in groups
+        if leader["place_id"] in whole
+    ]
 
 
 def _where(given: RankingInput, city: Place | None, states: Sequence[str]) -> str:
@@ -224,7 +238,9 @@ def suburbs_in(
 ) -> list[dict[str, Any]]:
     """The most populous suburbs with a sound price in a map's bounds, to colour by yield or past growth."""
     box = {"place__latitude__range": (south, north), "place__longitude__range": (west, east)}
-    rows = sorted(summary_rows(dwelling, price__isnull=False, **box), key=lambda row: -(row["population"] or 0))
+    held = SuburbSummary.objects.filter(dwelling=dwelling, price__isnull=False, **box)
+    largest = held.order_by(F("population").desc(nulls_last=True), "id")[:limit]
+    figures = ("place_id", "state", "price", "price_period", "rent", "gross_yield", "growth_1", "growth_5")
     return [
         {name: row[name] for name in ("suburb", "state", "latitude", "longitude", "gross_yield", "price_period")}
         | {
@@ -234,5 +250,5 @@ def suburbs_in(
             "median_rent": row["rent"],
         }
         | dict(zip(("growth", "growth_years"), past_growth(row), strict=True))
-        for row in rows[:limit]
+        for row in largest.values(*figures, **PLACE_FIELDS)
     ]
