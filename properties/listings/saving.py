@@ -18,7 +18,7 @@ from properties.listings.addresses import address_key, find_locality, is_withhel
 from properties.listings.grid import AUSTRALIA
 from properties.listings.models import Listing, ListingFact, ListingPrice, Status
 from properties.listings.records import Record
-from properties.market.bulk import insert
+from properties.market.bulk import insert, update
 
 FACTS = (
     *("property_type", "bedrooms", "bathrooms", "car_spaces", "land_area", "building_area", "year_built"),
@@ -163,14 +163,18 @@ class Batch:
     def write(self) -> tuple[int, int]:
         """Store all of it or none. Gives the numbers of listings added and changed."""
         new = [listing for listing in self.listings.values() if not listing.pk]
-        changed = [(each, names) for each in self.listings.values() if each.pk and (names := self.changes(each))]
+        changed = defaultdict[tuple[str, ...], list[Listing]](list)
+        for listing in self.listings.values():
+            if listing.pk and (names := self.changes(listing)):
+                changed[tuple(names)].append(listing)
+        updates = {names: _rows(listings, [*names, "id"]) for names, listings in changed.items()}
         rows = _rows(new)
         prices = [(each, price) for each in self.listings.values() for price in self.prices[id(each)] if not price.pk]
         price_rows = _rows([price for _, price in prices])
         fact_rows = _rows([ListingFact(date=day, values=values, source=self.source) for _, day, values in self.facts])
         with transaction.atomic():
-            for listing, names in changed:
-                listing.save(update_fields=names)
+            for columns, updated in updates.items():
+                update(Listing, columns, updated)
             insert(Listing, _COLUMNS[1:], rows)
             for start in range(0, len(new), 500):
                 keys = [listing.key for listing in new[start : start + 500]]
@@ -179,7 +183,7 @@ class Batch:
             _insert_history(ListingPrice, [listing for listing, _ in prices], price_rows)
             _insert_history(ListingFact, [listing for listing, _, _ in self.facts], fact_rows)
             announce(self.user.pk, "listings")
-        return len(new), len(changed)
+        return len(new), sum(map(len, changed.values()))
 
 
 def save_listing(user: User, record: Record, source: str) -> Listing:
@@ -207,9 +211,10 @@ def _values(listing: Listing) -> dict[str, Any]:
     return {name: listing.__dict__[name] for name in _COLUMNS}
 
 
-def _rows(objects: Sequence[models.Model]) -> list[list[Any]]:
-    """Each object's columns after its id, as the database takes them."""
-    fields = objects[0]._meta.concrete_fields[1:] if objects else ()
+def _rows(objects: Sequence[models.Model], columns: Sequence[str] = ()) -> list[list[Any]]:
+    """Those columns of each object, or all after its id, as the database takes them."""
+    every = {field.attname: field for field in objects[0]._meta.concrete_fields} if objects else {}
+    fields = [every[name] for name in columns or list(every)[1:]]
     rows = [[getattr(each, field.attname) for field in fields] for each in objects]
     database = transaction.get_connection()
     for at, field in enumerate(fields):
