@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from properties.errors import Problem
 from properties.market.places.distance import point_of
-from properties.market.places.lookup import find_place, locate, places, split_place
+from properties.market.places.lookup import find_place, locate, point_in, split_place
 from properties.market.places.names import place_key, proper_name, words_of
 from properties.states import StateCode, read_state
 
@@ -83,7 +83,7 @@ def find_locality(suburb: str, state: str, postcode: str) -> Locality:
         code = _only_state(postcode)  # the one Burnside that we know may not be the one meant
         place = locate(suburb, code, postcode)
     if place:
-        centre = point_of(place) or _centre_of(postcode or place.postcode, place.state)
+        centre = point_of(place) or point_in(postcode or place.postcode, place.state)
         return Locality(place.name, place.state, postcode or place.postcode, centre)
     twins = find_place(suburb, code, postcode, suggest=False).candidates
     states = {code or named_state} - {None} or {twin.state for twin in twins}
@@ -91,15 +91,10 @@ def find_locality(suburb: str, state: str, postcode: str) -> Locality:
         choices = " or ".join(sorted(map(str, states)))
         raise Problem(f"state: needed, as this suburb {f'is in {choices}' if choices else 'is not a known place'}")
     only = str(states.pop())
-    return Locality(proper_name(name), only, postcode, _centre_of(postcode, only))
+    return Locality(proper_name(name), only, postcode, point_in(postcode, only))
 
 
 def _only_state(postcode: str) -> StateCode | None:
     if postcode in _CROSS_BORDER.split():
         return None
     return read_state(next(state for last, state in _RANGES if int(postcode) <= last))
-
-
-def _centre_of(postcode: str, state: str) -> tuple[float, float] | None:
-    neighbour = postcode and places().filter(postcode=postcode, state=state, latitude__isnull=False).first()
-    return point_of(neighbour) if neighbour else None

@@ -11,9 +11,10 @@ from django.db.models import Q, QuerySet
 from properties.market.models import Import, Observation, Place
 from properties.market.periods import last_day
 from properties.market.places.distance import point_of
+from properties.market.places.lookup import point_in
 from properties.market.places.names import proper_name
 from properties.market.places.twins import own_area
-from properties.market.regions import BUILT_IN_PERIOD, region_of
+from properties.market.regions import BUILT_IN_PERIOD, Region, region_of, regions_in
 from properties.market.sources import SOURCES
 
 
@@ -110,13 +111,22 @@ def twins_of(place: Place) -> list[Place]:
 
 def series_for(place: Place) -> list[Series]:
     """Everything held about a place, its region's prices included."""
-    region = region_of(place.state, point_of(place))
+    region = region_of(place.state, point_of(place) or point_in(place.postcode, place.state))
     keys = [place.key, place.postcode, region.code if region else ""]
     by_key = load_series(Q(state=place.state, key__in=keys))
     found = local_series(place, twins_of(place), by_key)
-    if region:
-        found += by_key.get(region.code, [])
-        for dwelling, price in (("house", region.house), ("unit", region.unit)):
-            kind = Kind("abs-medians", False, "region", region.name, "price", dwelling, None, len(BUILT_IN_PERIOD))
-            found.append(Series(kind, {BUILT_IN_PERIOD: Reading(BUILT_IN_PERIOD, price, None, False)}))
+    return found + (_regional(region, by_key) if region else [])
+
+
+def series_by_region(state: str) -> list[list[Series]]:
+    regions = regions_in(state)
+    by_key = load_series(Q(state=state, key__in=[region.code for region in regions]))
+    return [_regional(region, by_key) for region in regions]
+
+
+def _regional(region: Region, by_key: dict[str, list[Series]]) -> list[Series]:
+    found = list(by_key.get(region.code, []))
+    for dwelling, price in (("house", region.house), ("unit", region.unit)):
+        kind = Kind("abs-medians", False, "region", region.name, "price", dwelling, None, len(BUILT_IN_PERIOD))
+        found.append(Series(kind, {BUILT_IN_PERIOD: Reading(BUILT_IN_PERIOD, price, None, False)}))
     return found

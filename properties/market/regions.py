@@ -64,9 +64,13 @@ _ALL = [
 REGIONS = {region.code: region for region in _ALL}
 
 
+def regions_in(state: str) -> list[Region]:
+    return [region for region in _ALL if region.state == state]
+
+
 def region_of(state: str, point: Point | None) -> Region | None:
     """None where we do not know where the place lies."""
-    regions = [region for region in _ALL if region.state == state]
+    regions = regions_in(state)
     if len(regions) == 1:
         return regions[0]
     return next((region for region in regions if point and (not region.outline or region.holds(point))), None)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from properties.files.cells import read_postcode
-from properties.formats import money, percent
+from properties.formats import listed, money, percent
 from properties.market.asking import AboutSuburb, SuburbInput, identity, is_none, question
 from properties.market.coverage import UNPUBLISHED
 from properties.market.figures import DwellingFigures, Median, figures_for
@@ -13,7 +13,7 @@ from properties.market.models import Place
 from properties.market.people import People, people_of
 from properties.market.periods import in_words
 from properties.market.places.lookup import split_place
-from properties.market.readings import Series, published, series_for, twins_of
+from properties.market.readings import Series, published, series_by_region, series_for, twins_of
 from properties.market.sources import SOURCES
 from properties.states import STATE_NAMES, read_state
 
@@ -51,6 +51,8 @@ def stats_of(place: Place, held: list[Series]) -> SuburbStats:
     if not (house.median_rent or unit.median_rent):
         kinds["All dwellings"] = every
     lines = [line for name, figures in kinds.items() if (line := _line(name, figures))]
+    if not house.median_price:
+        lines.append(_either_region(place.state))
     paragraphs = [_headline(place, house, unit, every), "\n".join(lines), _about(people), " ".join(missing)]
     return SuburbStats(
         summary="\n\n".join(filter(None, paragraphs)),
@@ -91,12 +93,25 @@ def _headline(place: Place, house: DwellingFigures, unit: DwellingFigures, every
             caution = " That rests on fewer than 10 sales or bonds, so it is a rough guide." * _thin(figures)
             return f"In {place}, {name} {' and '.join(facts)}{gross}.{caution}"
     if regional := house.median_price:
-        region = regional.area.removesuffix(" (regional)").replace("Rest", "the rest")
         return (
-            f"I hold no prices or rents for {place} itself. The regional median for houses in {region} is "
+            f"I hold no prices or rents for {place} itself. The regional median for houses in {_region(regional)} is "
             f"**{dollars(regional)}**, and the suburb may be far from that."
         )
     return f"I hold no prices or rents for {place}."
+
+
+def _region(median: Median) -> str:
+    return median.area.removesuffix(" (regional)").replace("Rest", "the rest")
+
+
+def _either_region(state: str) -> str:
+    """For a place whose position is unknown, so that neither region's price is passed off as its own."""
+    prices = [price for held in series_by_region(state) if (price := figures_for(held, "house").median_price)]
+    each = [f"{dollars(price)} in {_region(price)} ({in_words(price.period)}; {price.source})" for price in prices]
+    return (
+        f"- **Region.** I do not know where this place lies; its postcode may tell. The regional median for houses is "
+        f"{listed(each)}."
+    )
 
 
 def _provenance(median: Median, counted: str) -> str:

@@ -13,7 +13,7 @@ from properties.market.models import Place
 from properties.market.places.builtin import PLACE_COLUMNS, SAME_PLACE_KM
 from properties.market.places.distance import Point, km_between, point_of
 from properties.market.places.lookup import places
-from properties.market.places.names import place_key, proper_name, without_qualifier
+from properties.market.places.names import ends_in_state, place_key, proper_name, without_qualifier
 
 # GeoNames does not mark post-office-box postcodes. These are Australia Post's ranges for them, and the codes
 # outside those ranges that GeoNames gives beside a town's street postcode.
@@ -24,7 +24,7 @@ _BOXES = re.compile(
 )
 # Wide postcodes that GeoNames still gives to places which have since got their own.
 _SUPERSEDED = {"0822", "0872", "3221", "4352", "4871", "6065", "6210"}
-_PART_OF = re.compile(r" (North|South|East|West|Central|City|Heights)$")
+_PART_OF = re.compile(r"^(North|South|East|West) | (North|South|East|West|Central|City|Heights)$")
 
 
 def add_places(localities: Iterable[Locality]) -> None:
@@ -32,7 +32,8 @@ def add_places(localities: Iterable[Locality]) -> None:
     in_postcode = defaultdict[str, list[Point]](list)
     councils = {}
     for locality in dict.fromkeys(localities):
-        if key := place_key(locality.name):
+        key = place_key(locality.name)
+        if key and not ends_in_state(locality.name, locality.state):
             named[key, locality.state].append(locality)
         if locality.council:
             councils[key, locality.state] = locality.council
@@ -69,6 +70,10 @@ def add_places(localities: Iterable[Locality]) -> None:
         for place in twins:
             for area in filter(None, (place.postcode, councils.get(identity))):
                 neighbours[area].append(place)
+    if in_postcode:  # new points may place those that earlier files named
+        touched += [
+            place for at, twins in known.items() if at not in named for place in twins if place.latitude is None
+        ]
     for place in touched:
         if place.latitude is None:
             around = neighbours[place.postcode or councils.get((place.key, place.state), "")]

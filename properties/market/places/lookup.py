@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from properties.files.cells import Cell, read_postcode
 from properties.market.models import Import, Place
 from properties.market.places.builtin import ensure_places
-from properties.market.places.names import other_keys, place_key, qualifier_of
+from properties.market.places.distance import Point, point_of
+from properties.market.places.names import ends_in_state, other_keys, place_key, qualifier_of
 from properties.market.places.twins import pick_twin
 from properties.states import read_state
 
@@ -62,7 +63,8 @@ def find_place(name: str = "", state: str | None = None, postcode: Cell = None, 
     if not bare:
         return _one_of(_in_postcode(code, state or named_state) if code else [])
     # Mount Victoria is in New South Wales.
-    found = _named(re.sub(r"\d+\W*$", "", name), state, exact=True) if named_state and "(" not in name else []
+    whole = _named(re.sub(r"\d+\W*$", "", name), state, exact=True) if named_state and "(" not in name else []
+    found = [place for place in whole if not ends_in_state(place.name, place.state)]
     state = state or (None if found else named_state)
     found = found or _named(bare, state)
     if not found:
@@ -83,6 +85,12 @@ def find_place(name: str = "", state: str | None = None, postcode: Cell = None, 
 def locate(name: str = "", state: str | None = None, postcode: Cell = None) -> Place | None:
     """The one place that is meant, or None. Quick, because it looks for no misspellings."""
     return find_place(name, state, postcode, suggest=False).place
+
+
+def point_in(postcode: str, state: str) -> Point | None:
+    """Somewhere in that postcode, for a place whose own position is not known."""
+    neighbour = postcode and places().filter(postcode=postcode, state=state, latitude__isnull=False).first()
+    return point_of(neighbour) if neighbour else None
 
 
 def _one_of(found: list[Place]) -> Match:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from properties.market.models import Place
 from properties.market.places.lookup import largest_first, places
-from properties.market.places.names import place_key
+from properties.market.places.names import ends_in_state, place_key
 from properties.states import STATE_NAMES, read_state
 
 LONGEST_NAME = 4
@@ -68,7 +68,8 @@ def spot_places(text: str) -> list[Mention]:
     }
     known = defaultdict[str, list[Place]](list)
     for place in largest_first(places().filter(key__in=set(spans.values()))):
-        known[place.key].append(place)
+        if not ends_in_state(place.name, place.state):
+            known[place.key].append(place)
 
     mentions: list[Mention] = []
     for first, word in enumerate(words):

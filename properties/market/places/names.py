@@ -50,6 +50,11 @@ def without_qualifier(name: str) -> str:
     return _BRACKETS.sub("", name).strip()
 
 
+def ends_in_state(name: str, state: str) -> bool:
+    """Publishers' files hold slips such as "RYDE NSW", which is not a second place beside Ryde."""
+    return words_of(name)[-1:] == [state.lower()]
+
+
 def proper_name(name: str) -> str:
     """MCLAREN VALE becomes McLaren Vale. A name in mixed case is trusted."""
     name = " ".join(name.replace("’", "'").split())

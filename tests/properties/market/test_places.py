@@ -5,7 +5,7 @@ from django.db import connection
 
 from properties.market.models import Place
 from properties.market.places.builtin import ensure_places
-from properties.market.places.lookup import find_place, locate
+from properties.market.places.lookup import find_place, locate, places
 from properties.market.places.mentions import spot_places
 from tests.support.market_files import import_files, postcodes, sa_sales
 
@@ -98,3 +98,25 @@ def test_a_suburb_that_is_not_built_in_is_placed_by_its_namesake_until_its_own_p
     assert locate("Seaford Heights").latitude == locate("Seaford SA").latitude
     import_files(tmp_path, {"AU.txt": postcodes(("5169", "Seaford Heights", "SA", -35.6, 138.5))})
     assert (locate("Seaford Heights").latitude, locate("Seaford Heights").estimated) == (-35.6, False)
+
+
+def test_a_state_typed_into_a_publishers_suburb_does_not_hide_the_real_one(tmp_path):
+    import_files(tmp_path, {"sales": sa_sales({"SEAFORD SA": (1, 600_000, 1, 650_000)})})
+    assert not places().filter(key="seafordsa").exists()
+    Place.objects.create(name="Manly Nsw", key="manlynsw", state="NSW")
+    assert locate("Manly NSW").name == locate("Manly NSW", "NSW").name == "Manly"
+    assert [locate(each.name, each.state).name for each in spot_places("Is Manly NSW any good?")] == ["Manly"]
+
+
+def test_a_place_with_no_position_gets_both_regions_until_its_postcode_or_namesake_tells(tmp_path, staff, call):
+    import_files(tmp_path, {"sales": sa_sales({"NORTH GUMTREE": (1, 600_000, 1, 650_000)})})
+    Place.objects.create(name="Wattlebird", key="wattlebird", state="SA")
+    import_files(tmp_path, {"AU.txt": postcodes(("5169", "Gumtree", "SA", -35.1, 138.6))})
+    assert locate("North Gumtree").latitude == -35.1
+
+    unplaced = call("get_suburb_stats", suburb="Wattlebird")
+    assert unplaced["house"]["median_price"] is None
+    assert "$865,000 in Greater Adelaide (June quarter 2025" in unplaced["summary"]
+    assert "$505,000 in the rest of SA" in unplaced["summary"]
+    for suburb, region in {"Wattlebird 5169": "Greater Adelaide", "Darwin City": "Greater Darwin"}.items():
+        assert call("get_suburb_stats", suburb=suburb)["house"]["median_price"]["area"] == f"{region} (regional)"
