@@ -51,6 +51,7 @@ class SearchJob(Finance):
     save: bool = Field(False, description="Shortlist the best, once approved")
     sort: Literal["yield", "price", "growth"] = Field("yield", json_schema_extra=ADVANCED)
     within_km: float | None = Field(None, gt=0, json_schema_extra=ADVANCED)
+    taxable_income: Amount | None = Field(None, json_schema_extra=ADVANCED)
 
 
 class PortfolioJob(Input):
@@ -110,7 +111,7 @@ def _find_and_stress_test(job: SearchJob) -> list[PlanStep]:
         fields = {"purchase_price": "median_price", "weekly_rent": "median_rent", "state": "state"}
         return {name: row(index, field, optional) for name, field in fields.items()}
 
-    finance, each = _given(job, *Finance.model_fields), range(job.count)
+    finance, each = _given(job, *Finance.model_fields, "taxable_income"), range(job.count)
     search = _given(job, "near", "state", "max_price", "dwelling", "sort", "within_km") | {"limit": job.count}
     steps = [_step("rank", "Rank the suburbs", "rank_suburbs", search)]
     for index in each:

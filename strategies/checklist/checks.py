@@ -10,8 +10,9 @@ from pydantic import Field
 from properties.changes import announce
 from properties.errors import Problem
 from properties.shapes import Input, Part, Result
-from properties.states import STATE_NAMES, State, StateCode, read_state
+from properties.states import State, StateCode, read_state
 from strategies.clients.models import Client
+from strategies.finance.duty import state_in_a_sentence
 from strategies.profiles.models import profile_of
 from strategies.shortlist.editing import find_item
 from strategies.shortlist.models import ShortlistItem
@@ -84,6 +85,7 @@ def _summary(state: StateCode, checks: list[Check]) -> str:
     first = [check for check in left if check.key in ("flood", "bushfire", "building", "contract", "title")] or left[:5]
     lines = "\n".join(f"- **{check.title}.** {check.detail} Where: {check.where}." for check in first)
     return (
-        f"There are {len(left)} things to check in {STATE_NAMES[state]}, and Propure has **not checked** any of them. "
-        f"These matter most:\n\n{lines}\n\nThe rest are on the [checklist](/checklist?state={state})."
+        f"There are {len(left)} things to check in {state_in_a_sentence(state)}, and Propure has **not checked** "
+        f"any of them. These matter most:\n\n{lines}\n\n"
+        f"The rest are on the [checklist](/checklist?state={state})."
     )

@@ -90,7 +90,7 @@ def _monthly_surplus(given: BorrowingInput, lending: Rule, today: date, notes: N
         "No negative gearing benefit is counted."
     )
     if given.existing_debt and given.monthly_housing_cost:
-        notes.warn("Both monthly_housing_cost and existing_debt were counted. If they are one mortgage, give only one.")
+        notes.warn("Both your housing cost and your debts were counted. If they are one mortgage, give only one.")
     return cents((take_home + rent) / 12 - spent - existing - cards)
 
 

@@ -15,7 +15,7 @@ from strategies.finance.owners import OwnerTax, owner_tax
 from strategies.finance.projection import Running, Year, first_year, note_tax_assumptions, project, timeline
 from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.tax_return import each_owner
-from strategies.finance.years import days_between, year_name
+from strategies.finance.years import days_between, year_end, year_name, year_start
 
 # Long enough that the first two financial years are not touched by the sale.
 TWO_TAX_YEARS = 3
@@ -103,7 +103,7 @@ def describe_tax(deal: Deal, years: list[Year]) -> str:
     phrases = []
     for year in years:
         saving, when = year.tax_saving, year_name(year.period.year)
-        if year.period.length < 1:
+        if (year.period.first, year.period.last) != (year_start(year.period.year), year_end(year.period.year)):
             when += f" ({days_between(year.period.first, year.period.last)} days)"
         amount = f"**{money(abs(saving))}**"
         if saving and len(year.taxes) > 1:

@@ -75,6 +75,10 @@ class Duty(Calculation):
     percent_of_price: Percent
 
 
+def state_in_a_sentence(state: StateCode) -> str:
+    return ("the " if state in ("ACT", "NT") else "") + STATE_NAMES[state]
+
+
 def calculate_stamp_duty(given: DutyInput, today: date) -> Duty:
     notes = Notes()
     on = notes.fill(given, "contract_date", today)
@@ -90,7 +94,7 @@ def calculate_stamp_duty(given: DutyInput, today: date) -> Duty:
         flag_off_the_plan(given.state, on, notes)
     share = cents((duty + surcharge) / given.price * 100)
 
-    place = ("the " if given.state in ("ACT", "NT") else "") + STATE_NAMES[given.state]
+    place = state_in_a_sentence(given.state)
     purchase = f"a {money(value)} {given.use} investment in {place}"
     summary = f"Stamp duty is **{money(duty)}** on {purchase}." if duty else f"There is **no duty** on {purchase}."
     if surcharge:

@@ -103,7 +103,7 @@ def read_owners(listed: list[OwnerInput], notes: Notes) -> list[Owner]:
     if stated >= 100 if unstated else abs(stated - 100) > Decimal("0.1"):
         raise Problem(f"owners: the shares must add up to 100%, but those given come to {rate_text(stated)}")
     if unstated and len(listed) > 1:
-        notes.assume(None, "Shares not given", (100 - stated) / unstated, "percent")
+        notes.assume(None, "Each owner's share, where not given", (100 - stated) / unstated, "percent")
     owners = []
     for index, each in enumerate(listed):
         if each.taxable_income is None and each.owner == "individual":

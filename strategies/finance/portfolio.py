@@ -52,8 +52,8 @@ class Portfolio(Calculation):
     usable_equity: Money
     land_tax: Money | None = Field(description="A year. Null until every rental has a state and a land value.")
     net_cash_flow: Money | None = Field(description="Of the rentals, a year, before tax. Needs every rent.")
-    can_buy: bool | None = Field(description="For next_price. Null until income is given.")
-    max_price: Money | None = Field(description="Of one more purchase. Null until income is given.")
+    can_buy: bool | None = Field(description="For next_price. Null until income, and any rent that it needs, is given.")
+    max_price: Money | None = Field(description="Of one more purchase. Null in the same cases.")
     max_price_by_equity: Money | None = Field(description="What equity and savings alone allow.")
     missing: list[str] = Field(description="Inputs to ask for.")
     next_purchase: NextPurchase | None
@@ -69,8 +69,12 @@ def _next_state(given: PortfolioInput) -> StateCode | None:
 
 def _borrowing_power(given: PortfolioInput, now: Position, today: date, notes: Notes) -> BorrowingPower:
     state = _next_state(given)
+    asked = LENDER_ASKS_FOR
+    if given.monthly_housing_cost and any(each.use == "home" and each.loans for each in given.holdings):
+        notes.warn("Your housing cost was taken to be the loan on your home, and is counted once.")
+        asked = asked - {"monthly_housing_cost"}
     lending = BorrowingInput.model_construct(
-        **given.model_dump(include=LENDER_ASKS_FOR, exclude_unset=True, exclude_none=True),
+        **given.model_dump(include=asked, exclude_unset=True, exclude_none=True),
         savings=notes.fill(given, "savings", ZERO),
         usable_equity=now.usable_equity,
         state=state,
@@ -186,6 +190,9 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
     power, purchase = _borrowing_power(given, now, today, notes), _next_purchase(given, now, today, notes)
     has_income = given.annual_income is not None or given.partner_income is not None
     can_buy, verdict = _verdict(power, purchase, has_income)
+    # A rent that is not known counts as nil, which is no ground for a no.
+    unfair = has_income and power.limited_by == "income" and now.cash_flow is None
+    undecided = unfair and not (purchase and purchase.shortfall) and (can_buy is False or not power.max_price)
     unknown = {
         "annual_income": not has_income,
         "holdings.weekly_rent": now.cash_flow is None,
@@ -198,7 +205,12 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
         "next_weekly_rent": "the next property's rent",
         "monthly_living_costs": "your living costs",
     }
-    if has_income and (absent := [words for name, words in wanted.items() if unknown[name]]):
+    if undecided:
+        can_buy, verdict = (
+            None,
+            "Whether you can buy again **turns on the rents**: your income alone would not carry it.",
+        )
+    elif has_income and (absent := [words for name, words in wanted.items() if unknown[name]]):
         verdict += f" That is provisional until you give {listed(absent)}."
     if any(row.usable_equity < 0 for row in now.rows):
         notes.warn("A property is borrowed past the lending limit. The excess is taken off the others' usable equity.")
@@ -216,7 +228,7 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
         land_tax=now.land_tax,
         net_cash_flow=now.cash_flow,
         can_buy=can_buy,
-        max_price=power.max_price if has_income else None,
+        max_price=power.max_price if has_income and not undecided else None,
         max_price_by_equity=power.max_price_by_savings,
         missing=[name for name, absent in unknown.items() if absent],
         next_purchase=purchase,

@@ -128,7 +128,8 @@ def _money(kind: Type, means: Means, cover: Decimal) -> Iterator[Point]:
     if means.knows_income and kind == GROWTH and means.income >= 120_000:
         yield Point(0.5, f"An income of {money(means.income)} helps to carry the weekly shortfall.")
     if means.knows_income and kind == CASH_FLOW and means.income < 80_000:
-        yield Point(0.5, f"On an income of {money(means.income)}, a smaller weekly cost matters.")
+        earning = f"On an income of {money(means.income)}" if means.income else "With no other income"
+        yield Point(0.5, f"{earning}, a smaller weekly cost matters.")
     if kind in (COMMERCIAL, DEVELOPMENT):
         if cover >= Decimal("1.75"):
             yield Point(1 if kind == COMMERCIAL else 0.5, f"Your {money(means.funds)} leaves room for a setback.")

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from properties.formats import listed, money, rounded
 from properties.shapes import Amount, Money, Part
-from properties.states import STATE_NAMES
 from strategies.finance.calculation import Calculation, Notes
+from strategies.finance.duty import state_in_a_sentence
 from strategies.finance.rulebook import DEFAULTS
 from strategies.profiles.discovery import with_state
 from strategies.profiles.facts import Facts, label
@@ -109,7 +109,7 @@ class _Options:
         first, reasons = self.first[kind], list(self.objections[kind])
         money_alone = not reasons and not self.doubts[kind]
         if not first.fundable:
-            reasons.append(wording.cannot_fund(ENTRIES[kind], first))
+            reasons.append(wording.cannot_fund(ENTRIES[kind], first, self.means.funds))
         save_more = wording.to_save(first.shortfall) if money_alone and first.shortfall else None
         return RuledOut(
             type=kind, name=str(kind.label), reason=" ".join(reasons) or str(self.doubts[kind]), save_more=save_more
@@ -121,13 +121,24 @@ def _in_brief(options: _Options, ruled_out: RuledOut) -> str:
     kind = Type(ruled_out.type)
     objections = options.objections[kind]
     if not objections:
+        first, cheapest = options.first[kind], options.first[Type.CASH_FLOW]
+        if kind != Type.CASH_FLOW and first.shortfall and cheapest.shortfall:
+            return f"You are about {money(wording.to_save(first.shortfall))} short."
         return ruled_out.reason
     return objections[0] + ("" if options.first[kind].fundable else " You could not fund it yet, either.")
+
+
+def _has_already(facts: Facts, name: str, value: Any) -> bool:
+    """Time and experience are only ever tried higher."""
+    held = getattr(facts, name)
+    return bool(held == "experienced" or (isinstance(value, int) and held is not None and held >= value))
 
 
 def _would_change(options: _Options, ruled_out: list[RuledOut]) -> Iterator[str]:
     means, told = options.means, set(options.order[:1])
     for name, value, condition in OTHER_ANSWERS:
+        if _has_already(means.facts, name, value):
+            continue
         other = _Options(Means(means.facts.model_copy(update={name: value}), means.today, means.weekly_rent)).order
         if other and other[0] not in told:
             told.add(other[0])
@@ -175,6 +186,10 @@ def _verdict(means: Means, ranking: list[Ranked], save_more: Decimal | None, fir
         reasons = "\n".join(f"- {reason}" for reason in ranking[0].reasons)
         runner_up = f" {ranking[1].name} comes next." if len(ranking) > 1 else ""
         return f"**{ranking[0].name} suits you best.**{runner_up}\n\n{reasons}"
+    if save_more and not first.loan:
+        return (
+            f"**Not yet: your income would not carry a loan.** To buy without one, save about {money(save_more)} more."
+        )
     if save_more:
         more = ", or raise what you can borrow" if first.income_limits else ""
         return f"**Not yet: save about {money(save_more)} more{more}.**"
@@ -184,7 +199,7 @@ def _verdict(means: Means, ranking: list[Ranked], save_more: Decimal | None, fir
 def _limits_text(means: Means, by_savings: Decimal | None, by_income: Decimal | None) -> str:
     facts, text = means.facts, ""
     if by_savings:
-        place = STATE_NAMES[facts.state] if facts.state else "any state"
+        place = state_in_a_sentence(facts.state) if facts.state else "any state"
         text = (
             f"Savings{' and equity' if facts.usable_equity else ''} alone allow **{money(by_savings)}** in {place}, "
             f"with a {DEFAULTS['deposit_percent']}% deposit, duty, {money(DEFAULTS['buying_costs'])} of costs and no "

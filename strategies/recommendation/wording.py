@@ -29,11 +29,13 @@ def cash_breakdown(entry: Entry, purchase: Purchase) -> str:
     )
 
 
-def cannot_fund(entry: Entry, purchase: Purchase) -> str:
+def cannot_fund(entry: Entry, purchase: Purchase, funds: Decimal | None = None) -> str:
     text = f"{entry.what.capitalize()} at {money(purchase.price)} takes {cash_breakdown(entry, purchase)}"
     if purchase.income_limits:
         supported = f"a loan of only {money(purchase.loan)}" if purchase.loan else "no loan"
         text += f", as your income supports {supported}"
+    elif funds and purchase.available is not None and purchase.available < funds:
+        text += ", and your income would not carry all of your equity as well"
     if purchase.shortfall is None:
         return f"{text}. Your savings are not known."
     return f"{text}. You are about {money(to_save(purchase.shortfall))} short."
@@ -58,5 +60,5 @@ def holding(purchase: Purchase, weekly: Decimal) -> str:
     effect = f"still cost you about {money(-weekly)}" if weekly < 0 else f"pay you about {money(weekly)}"
     return (
         f"At {money(purchase.price)}, with an assumed weekly rent of {money(purchase.weekly_rent)}, "
-        f"it would {effect} a week before tax, after principal and interest."
+        f"it would {effect} a week before tax{', after principal and interest' if purchase.loan else ''}."
     )

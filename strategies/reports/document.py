@@ -80,6 +80,23 @@ class Section(BaseModel):
     not_checked: list[str]
     sources: list[str]
 
+    @property
+    def opening_years(self) -> dict[str, Cell]:
+        """The figures of the first two financial years, named such as "Tax saving, 2027-28, Ann"."""
+        found = {}
+        for table in (each for each in self.tables if each.headings[0] == "Financial year"):
+            years = sorted({str(row[0]) for row in table.rows})[:2]
+            for row in (each for each in table.rows if str(each[0]) in years):
+                which = ", ".join(str(cell) for cell in row[:2] if cell.is_text)
+                found |= {f"{name}, {which}": cell for name, cell in zip(table.headings, row, strict=True) if cell.unit}
+        return found
+
+
+def _unequal(columns: list[dict[str, Cell]]) -> list[list[Cell]]:
+    shared = [label for label in columns[0] if all(label in column for column in columns)]
+    differing = [label for label in shared if len({str(column[label]) for column in columns}) > 1]
+    return [[Cell(value=label), *(column[label] for column in columns)] for label in differing]
+
 
 @dataclass(frozen=True)
 class Document:
@@ -127,9 +144,9 @@ class Document:
         """The unequal figures of a few runs of one calculator, in columns."""
         if not 2 <= len(self.sections) <= 5 or len({section.calculator for section in self.sections}) > 1:
             return None
-        columns = [{line.label: line.cell for line in section.figures} for section in self.sections]
-        shared = [label for label in columns[0] if all(label in column for column in columns)]
-        differing = [label for label in shared if len({str(column[label]) for column in columns}) > 1]
-        rows = [[Cell(value=label), *(column[label] for column in columns)] for label in differing]
+        # New and established, for one, have the same key figures, and part only after tax.
+        rows = _unequal([{line.label: line.cell for line in section.figures} for section in self.sections]) or _unequal(
+            [section.opening_years for section in self.sections]
+        )
         headings = ["Figure", *(section.label for section in self.sections)]
         return Table(title="Where they differ", headings=headings, rows=rows) if rows else None

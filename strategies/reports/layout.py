@@ -11,6 +11,8 @@ from strategies.calculators import Calculator
 from strategies.finance.calculation import Calculation
 from strategies.reports.charts import charts_for
 from strategies.reports.document import Cell, Line, Section, Table
+from strategies.scenarios.figures import LABELS
+from strategies.words import in_plain_words
 
 Rows = list[dict[str, Any]]
 NOT_FIGURES = {"summary", "assumptions", "warnings", "sources", "not_checked", "missing", "best"}
@@ -40,7 +42,7 @@ def lay_out(title: str, calculator: Calculator, given: Input, result: Calculatio
         charts=charts_for(values, schema),
         tables=[_upright(table) for table in _tables(values, schema)],
         assumptions=[Line(label=each.label, cell=Cell(value=each.text)) for each in result.assumptions],
-        risks=[_in_plain_words(warning) for warning in result.warnings],
+        risks=[in_plain_words(warning) for warning in result.warnings],
         not_checked=[written(item, {}) for item in result.model_dump(mode="json").get("not_checked", [])],
         sources=[
             f"{each.title} ({each.period}). {each.authority}. "
@@ -59,17 +61,12 @@ def _cell(name: str, value: Any, schema: Schema) -> Cell:
     return Cell(value=float(value), unit="cents" if unit == "money" and name in TO_THE_CENT else unit)
 
 
-def _in_plain_words(warning: str) -> str:
-    """Warnings name inputs as a caller types them, such as land_value, which a client has never seen."""
-    return re.sub(r"(?<=[a-z])_(?=[a-z0-9])", " ", warning)
-
-
 def _is_rows(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _within(prefix: str, name: str, schema: Schema) -> str:
-    text = TITLES[name] if name in TITLES and "items" in schema else label(name, schema)
+    text = (TITLES if "items" in schema else LABELS).get(name) or label(name, schema)
     return f"{prefix}: {text if text[:2].isupper() else text[0].lower() + text[1:]}" if prefix else text
 
 
@@ -81,8 +78,9 @@ def _lines(values: dict[str, Any], schema: Schema, prefix: str = "", with_rows: 
         if isinstance(value, dict):
             lines += _lines(value, about, title, with_rows) if "properties" in about else []
         elif _is_rows(value):
+            each = re.sub("ies$", "y", title).removesuffix("s")
             for number, row in enumerate(value if with_rows else [], 1):
-                lines += _lines(row, about.get("items", {}), f"{title} {number}", with_rows)
+                lines += _lines(row, about.get("items", {}), f"{each} {number}", with_rows)
         elif value is not None:
             lines.append(Line(label=title, cell=_cell(name, value, about)))
     return lines
