@@ -35,13 +35,13 @@ def loop_ms(python, name, model):
 
 async def propure_ms(rig):
     """As in a browser: the form post, and the page's websocket with its rendering."""
-    tabs = [await rig.tab() for _ in range(TURNS + 3)]
-    for count, tab in enumerate(tabs):
-        if count == 3:
-            started = rig.cpu_seconds()
+    taken = []
+    for _ in range(3 + TURNS):
+        tab, started = await rig.tab(), rig.cpu_seconds()
         await tab.turn("Go", "Finished")
         await tab.socket.close()
-    return (rig.cpu_seconds() - started) * 1000 / TURNS
+        taken.append(rig.cpu_seconds() - started)
+    return sum(taken[3:]) * 1000 / TURNS
 
 
 async def main():

@@ -5,6 +5,7 @@ import json
 import threading
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import aclosing
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,7 @@ from agents.llm.choice import Choice
 from agents.llm.exchange import CHARS_PER_TOKEN, Message, Reply, Request, Tokens
 from agents.llm.faults import ModelFault, explain
 from agents.llm.library import litellm
+from agents.llm.plain_text import diverting_text
 from agents.llm.streamed_calls import LONGEST_ARGUMENTS, StreamedCalls
 from properties.errors import Problem
 from properties.text import clean_json, clean_text
@@ -86,12 +88,10 @@ class HostedCall:
         return round(Decimal(str(sum(parts))), 8)
 
     async def _read(self) -> None:
-        loop = asyncio.get_running_loop()
-        async with asyncio.timeout(self.choice.timeout) as silence:
+        async with asyncio.timeout(self.choice.timeout) as self._silence:
             stream = await litellm.acompletion(**self._arguments())
-            try:
+            async with aclosing(stream), diverting_text(stream, self._take_text):
                 async for chunk in stream:
-                    silence.reschedule(loop.time() + self.choice.timeout)
                     self._take(chunk)
                     if len(self._text) > LONGEST_REPLY or self._calls.length > 2 * LONGEST_ARGUMENTS:
                         self._finish = "length"
@@ -100,8 +100,6 @@ class HostedCall:
                 self._finish = stream.received_finish_reason or stream.intermittent_finish_reason
                 reported = (getattr(chunk, "usage", None) for chunk in reversed(stream.chunks))
                 self._usage = next((usage for usage in reported if usage and usage.prompt_tokens), None)
-            finally:
-                await stream.aclose()
 
     def _arguments(self) -> dict[str, Any]:
         choice, request = self.choice, self.request
@@ -123,13 +121,25 @@ class HostedCall:
             arguments["tool_choice"] = "auto" if request.allow_tools else "none"
         return arguments
 
-    def _take(self, chunk: Any) -> None:
+    def _hear(self) -> None:
         self._answered = True
+        self._silence.reschedule(asyncio.get_running_loop().time() + self.choice.timeout)
+
+    def _take_text(self, text: str) -> bool:
+        """False once the reply is too long."""
+        if len(self._text) > LONGEST_REPLY:
+            return False
+        self._hear()
+        self._text += text
+        self._stirred.set()
+        return True
+
+    def _take(self, chunk: Any) -> None:
+        self._hear()
         for choice in chunk.choices[:1]:
             delta = choice.delta
             if delta.content:
-                self._text += delta.content
-                self._stirred.set()
+                self._take_text(delta.content)
             for piece in delta.tool_calls or ():
                 fields = getattr(piece, "provider_specific_fields", None) or {}
                 function = piece.function

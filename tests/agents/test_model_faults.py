@@ -102,6 +102,19 @@ def test_an_answer_that_hit_the_token_limit_says_so(model, talk):
 
 
 @both_wires
+def test_an_answer_without_end_is_cut_short(model, talk):
+    model.script(say(*(f"{count} {'again ' * 500}" for count in range(50)), threading.Event()))
+    text = talk.ask("Go").text
+    assert "cut short" in text and 100_000 < len(text) < 104_000
+
+
+def test_plain_text_keeps_its_place_among_chunks_that_hold_more(model, talk):
+    deltas = [{"content": "One "}, {"content": "two ", "reasoning_content": "Hm."}, {}, {"content": "three."}]
+    model.script(Reply(deltas=deltas, finish="stop"))
+    assert talk.ask("Go").text == "One two three."
+
+
+@both_wires
 @pytest.mark.parametrize(
     "fault", [fail(429), fail(503), say("Half a", 0.1, finish="drop"), say("Half a", 0.1, finish="cut")]
 )

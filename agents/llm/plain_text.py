@@ -1,0 +1,33 @@
+"""A short cut for the servers that stream a token at a time in OpenAI's format.
+
+litellm rebuilds every chunk, and then the whole reply, at three times the cost of reading it. A chunk that holds only
+text needs none of that. All others still go through litellm, which knows the servers' quirks.
+"""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from openai import AsyncStream
+
+
+@asynccontextmanager
+async def diverting_text(stream: Any, take: Callable[[str], bool]) -> AsyncIterator[None]:
+    """While the block lasts, plain text is offered to `take`. What it declines comes out of `stream` as usual."""
+    source = stream.completion_stream
+    if not isinstance(source, AsyncStream):
+        yield
+        return
+    stream.completion_stream = (chunk async for chunk in source if not ((text := _only_text(chunk)) and take(text)))
+    async with source:
+        yield
+
+
+def _only_text(chunk: Any) -> str:
+    try:
+        [choice] = chunk.choices
+        delta = choice.delta
+        more = chunk.usage or choice.finish_reason or delta.tool_calls or delta.function_call
+        return "" if more or any(delta.model_extra.values()) or not isinstance(delta.content, str) else delta.content
+    except (AttributeError, TypeError, ValueError):  # the client does not check a chunk's shape
+        return ""
