@@ -41,7 +41,7 @@ def draw(user: User, filters: Filters, zoom: int) -> Drawing:
         parts = [Cluster(north, east, count, count == MOST_IN_A_CELL) for count, north, east in view.cell_counts()]
     else:
         parts = [Cluster(spot.latitude, spot.longitude, 1, id=spot.id) for spot in view.sample]
-    count = min(len(view.sample), MOST_COUNTED)
+    count = min(view.count, MOST_COUNTED)
     return Drawing(count, view.capped, _gather(parts, zoom), in_order(view.cheapest(LISTED)))
 
 

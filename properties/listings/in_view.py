@@ -56,10 +56,12 @@ class InView:
         in_box = "latitude BETWEEN %s AND %s AND longitude BETWEEN %s AND %s"
         self.inside = self.anywhere.also(in_box, box.south, box.north, box.west, box.east)
         # An edge cell may hold a whole city that is just out of view, so each step reads those as little as it can.
-        self.sample = self._spots(self.inner, self.anywhere, MOST_COUNTED + 1)
-        if room := MOST_COUNTED + 1 - len(self.sample):
-            self.sample += self._spots(self.edge, self.inside, room)
-        self.capped = len(self.sample) > MOST_COUNTED
+        self.count = self._count(self.inner, MOST_COUNTED + 1)  # stops one past the cap
+        on_edge = self._spots(self.edge, self.inside, room) if (room := MOST_COUNTED + 1 - self.count) else []
+        self.capped = self.count + len(on_edge) > MOST_COUNTED
+        # Every listing in view, unless there are too many.
+        self.sample = [] if self.capped else self._spots(self.inner, self.anywhere, self.count) + on_edge
+        self.count += len(on_edge)
 
     def cheapest(self, limit: int) -> list[int]:
         """Ids in order of price, those with no price last."""
@@ -92,11 +94,18 @@ class InView:
         return [value for (value,) in _run(cells, f"SELECT ({each}) FROM cells", test.values)]
 
     def _spots(self, cells: list[int], test: _Test, limit: int = 2**31) -> list[Spot]:
+        select = self._select("id, price_low, latitude, longitude", test, limit)
+        return list(map(Spot._make, _run(cells, select, test.values))) if limit else []
+
+    def _count(self, cells: list[int], limit: int) -> int:
+        select = f"SELECT count(*) FROM ({self._select('price_low', self.anywhere, limit)}) few"
+        return sum(count for (count,) in _run(cells, select, self.anywhere.values))
+
+    def _select(self, columns: str, test: _Test, limit: int) -> str:
         rows = self._rows_of_a_cell(test)
-        select = "SELECT id, price_low, latitude, longitude FROM"
         if connection.vendor == "postgresql":
-            rows = f"LATERAL ({select} {rows} ORDER BY price_low LIMIT {limit:d}) found"
-        return list(map(Spot._make, _run(cells, f"{select} cells CROSS JOIN {rows} LIMIT {limit:d}", test.values)))
+            rows = f"LATERAL (SELECT {columns} FROM {rows} ORDER BY price_low LIMIT {limit:d}) found"
+        return f"SELECT {columns} FROM cells CROSS JOIN {rows} LIMIT {limit:d}"
 
     def _rows_of_a_cell(self, test: _Test) -> str:
         index = f"INDEXED BY listing_by_{self.column}" if connection.vendor == "sqlite" else ""

@@ -197,6 +197,6 @@ def find_listings(user: User, search: Search, also: Q | None = None) -> tuple[in
     limit = min(search.limit, MOST_COUNTED)
     if search.bounds and search.sort == "price" and not search.suburb:
         view = InView(search.conditions(user) & (also or Q()), search.bounds)
-        return len(view.sample), in_order(view.cheapest(limit)) if limit else []
+        return view.count, in_order(view.cheapest(limit)) if limit else []
     listings = matching(user, search, also)
     return listings.order_by()[: MOST_COUNTED + 1].count(), list(listings[:limit])
