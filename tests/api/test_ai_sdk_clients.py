@@ -18,7 +18,7 @@ DUTY = ("calculate_stamp_duty", {"state": "QLD", "price": 650000, "contract_date
 
 @pytest.fixture(scope="module")
 def served():
-    if not (shutil.which("node") and (CLIENTS / "node_modules" / "ai").exists()):
+    if not (shutil.which("node") and (CLIENTS / "node_modules" / "ai6").exists()):
         missing("Node with the packages of tests/clients")
     model = ModelServer()
     with Site(env=model.env) as site:
@@ -59,9 +59,15 @@ def outcome(process):
     return json.loads(printed)
 
 
+@pytest.fixture(params=["ai", "ai6"])
+def sdk(request):
+    """The current version, and the one before it."""
+    return request.param
+
+
 @pytest.fixture
-def chat(node):
-    return lambda *actions, **options: outcome(node("use-chat.mjs", actions=actions, **options))
+def chat(node, sdk):
+    return lambda *actions, **options: outcome(node("use-chat.mjs", sdk=sdk, actions=actions, **options))
 
 
 @pytest.fixture
@@ -114,6 +120,7 @@ def test_two_approvals_in_a_plan_are_answered_and_the_same_message_goes_on(chat,
         {"id": "b", "title": "B", "tool": "create_strategy", "input": {"type": "COMMERCIAL"}, "needs": ["duty"]},
     ]
     model.script(calls(("run_plan", {"steps": steps}), text="Planning."), say("Saved one."))
+    before = site.api.get("/api/v1/strategies").json()["results"]
     held = chat({"send": "Plan it"}, {"answer": [True, False]})
     assert (held["error"], held["endings"], len(held["messages"])) == (None, ["tool-calls", "stop"], 2)
     assert texts(held) == ["Planning.", "Saved one."]
@@ -121,9 +128,8 @@ def test_two_approvals_in_a_plan_are_answered_and_the_same_message_goes_on(chat,
     assert (approved["state"], denied["state"]) == ("output-available", "output-denied")
     assert [part["state"] for part in parts(held, "tool-run_plan")] == ["output-available"]
     assert parts(held, "data-approval")[0]["data"]["question"].startswith("Save a new")
-    assert [each["type"] for each in site.api.get("/api/v1/strategies").json()["results"]] == [
-        approved["input"]["type"]
-    ]
+    after = site.api.get("/api/v1/strategies").json()["results"]
+    assert [each["type"] for each in after if each not in before] == [approved["input"]["type"]]
 
 
 def test_an_approval_does_not_cover_an_input_that_was_edited_meanwhile(model, site):
@@ -148,9 +154,10 @@ def test_an_approval_does_not_cover_an_input_that_was_edited_meanwhile(model, si
     assert site.run(about["run"])["status"] == "waiting"
 
 
-def test_text_arrives_early_and_a_client_that_left_resumes_with_no_gap_or_repeat(node, chat, model):
+def test_text_arrives_early_and_a_client_that_left_resumes_with_no_gap_or_repeat(node, sdk, chat, model):
     model.script(say("One, ", rest := threading.Event(), "two, three."))
-    client = node("use-chat.mjs", actions=[{"send": "Count", "leaveAt": "One"}, {"resume": True, "announce": True}])
+    actions = [{"send": "Count", "leaveAt": "One"}, {"resume": True, "announce": True}]
+    client = node("use-chat.mjs", sdk=sdk, actions=actions)
     assert client.stdout.readline() == b"resumed\n"
     rest.set()
     held = outcome(client)

@@ -1,8 +1,9 @@
-// Drives the current AI SDK's chat class, which `useChat` wraps, and prints what it ends up holding.
-// Usage: node use-chat.mjs '{"api": ..., "token": ..., "id": ..., "actions": [{"send": "Hello"}]}'
-import { AbstractChat, DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses, validateUIMessages } from "ai";
+// Drives the AI SDK's chat class, which `useChat` wraps, and prints what it ends up holding.
+// Usage: node use-chat.mjs '{"sdk": "ai", "api": ..., "token": ..., "id": ..., "actions": [{"send": "Hello"}]}'
+const { sdk, api, token, id, body, actions } = JSON.parse(process.argv[2]);
+const { AbstractChat, DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses, validateUIMessages } =
+  await import(sdk);
 
-const { api, token, id, body, actions } = JSON.parse(process.argv[2]);
 const until = async (ready) => {
   while (!ready()) await new Promise((resolve) => setTimeout(resolve, 10));
 };
@@ -13,7 +14,7 @@ class State {
   messages = [];
   pushMessage = (message) => (this.messages = [...this.messages, structuredClone(message)]);
   popMessage = () => (this.messages = this.messages.slice(0, -1));
-  replaceMessage = (index, message) => (this.messages = this.messages.with(index, structuredClone(message)));
+  replaceMessage = (index, message) => (this.messages = Object.assign([...this.messages], { [index]: structuredClone(message) }));
   snapshot = (value) => structuredClone(value);
 }
 
