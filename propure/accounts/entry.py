@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from properties.commands import account
 from propure.accounts.links import find_invitation, find_link, spend
 from propure.accounts.models import Invitation
 
@@ -53,6 +54,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.PROPURE_SIGN_UP:
         raise Http404
+    if request.method == "POST":
+        account(None)  # commands act as the first account, so that must be the administrator's and never a visitor's
     return _new_account(request, None)
 
 

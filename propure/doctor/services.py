@@ -1,4 +1,4 @@
-"""The database, Redis and the workers."""
+"""The database and what it holds, Redis and the workers."""
 
 import time
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import redis
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -99,6 +100,15 @@ def workers() -> Iterator[Finding]:
                 )
             time.sleep(0.1)
     yield "ok", "One took a task."
+
+
+def accounts() -> Iterator[Finding]:
+    if not store_is_ready() or not User.objects.exists():
+        yield "ok", "None yet. `propure login` makes the administrator's."
+    elif administrator := User.objects.filter(is_superuser=True, is_staff=True, is_active=True).order_by("id").first():
+        yield "ok", f"{administrator} is an administrator. Sign-up is {'on' if settings.PROPURE_SIGN_UP else 'off'}."
+    else:
+        yield "warning", "Nobody can open the admin. Run `propure createsuperuser`."
 
 
 def data() -> Iterator[Finding]:

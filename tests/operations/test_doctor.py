@@ -3,6 +3,7 @@ from contextlib import suppress
 from datetime import date
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
@@ -93,6 +94,12 @@ def test_old_data_and_rules_are_warnings(db, tmp_path, monkeypatch):
     monkeypatch.setattr(timezone, "localdate", lambda: date(2060, 1, 1))
     printed, passed = doctor("--only", "data", "rules")
     assert "Getting old" in printed and "carried forward" in printed and passed
+
+
+def test_a_site_with_no_administrator_is_told_how_to_get_one(user):
+    assert "createsuperuser" in doctor("--only", "accounts")[0]
+    User.objects.create_superuser("chief")
+    assert "chief is an administrator" in doctor("--only", "accounts")[0]
 
 
 def test_a_store_from_a_later_release_is_a_fault(db):

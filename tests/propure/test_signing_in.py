@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
+from properties.commands import account
 from propure.accounts.links import find_link, invitation_link, sign_in_link, spend
 from propure.accounts.models import Invitation, SignInLink
 
@@ -132,6 +133,15 @@ def test_sign_up_is_off_until_it_is_turned_on(client, db, settings):
     assert "/sign-up" in client.get("/sign-in").text
     client.post("/sign-up", NEWCOMER)
     assert (get_user(client).username, get_user(client).is_staff) == ("newcomer", False)
+
+
+def test_a_visitor_who_signs_up_first_is_not_the_account_that_commands_act_as(client, db, settings):
+    settings.PROPURE_SIGN_UP = True
+    assert "already exists" in client.post("/sign-up", NEWCOMER | {"username": "owner"}).text
+    client.post("/sign-up", NEWCOMER)
+    assert (get_user(client).username, get_user(client).is_superuser) == ("newcomer", False)
+    first = account(None)
+    assert (first.username, first.is_superuser, first.has_usable_password()) == ("owner", True, False)
 
 
 def test_an_invitation_makes_one_ordinary_account_and_survives_a_mistake(client, member):

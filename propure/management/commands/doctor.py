@@ -17,6 +17,7 @@ CHECKS: dict[str, Check] = {
     "migrations": services.migrations,
     "redis": services.queue,
     "workers": services.workers,
+    "accounts": services.accounts,
     "address": configuration.address,
     "models": configuration.models,
     "budgets": configuration.budgets,
@@ -36,7 +37,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         checks = CHECKS | {"models": partial(configuration.models, contact=options["ask_model"])}
-        needs = {"migrations": "store", "data": "store", "workers": "store" if settings.EMBEDDED else "redis"}
+        needs = dict.fromkeys(("migrations", "accounts", "data"), "store")
+        needs["workers"] = "store" if settings.EMBEDDED else "redis"
         faulty: list[str] = []
         for name in options["only"] or checks:
             if needs.get(name) in faulty:
