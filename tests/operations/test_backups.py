@@ -30,8 +30,9 @@ def everything():
     return {model._meta.label: list(model._base_manager.order_by("pk").values_list()) for model in found}
 
 
-def run(*arguments):
-    call_command(*map(str, arguments), stderr=io.StringIO())
+def run(command, *arguments):
+    forced = ["--force"] if command == "restore" else []  # the tests themselves have the store open
+    call_command(command, *map(str, arguments), *forced, stderr=io.StringIO())
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def test_a_refused_restore_leaves_the_store_as_it_was(user, tmp_path):
         (b"", "not a Propure backup"),
         (b"<html>", "not a Propure backup"),
         (whole[:-4], "cut off"),
-        (gzip.compress(text[: text.rindex(b'{"rows"')]), "cut off"),
+        (gzip.compress(b'{"propure_backup":1,"migrations":[]}\n'), "cut off"),  # whole lines, but not the last
         (gzip.compress(text.replace(b"0001_initial", b"0999_later", 1)), "later release"),
     ]:
         file.write_bytes(content)

@@ -73,9 +73,11 @@ def test_the_commands_and_health_checks_make_a_working_site_that_stops_cleanly(s
         assert stack.healthy("worker"), stack.log
         link = stack.sign_in_link()
         assert httpx.post(link).status_code == 403
+        assert "Propure is running on this store" in stack.command("restore", "-", "--replace", check=False).stderr
         for process in (stack.web, *stack.workers):
             process.terminate()
             assert process.wait(30) == 0, stack.log
+        assert "not a Propure backup" in stack.command("restore", "-", check=False).stderr
         assert f"run={run['id']}" in stack.log and "/sign-in/[hidden]" in stack.log
         assert link.rpartition("/")[2] not in stack.log and stack.token not in stack.log
     finally:

@@ -39,7 +39,7 @@ def test_the_wheel_holds_every_file_and_the_image_can_build_it(unpacked):
     assert set(let_in) == {*PACKAGES, "LICENSE", "README.md", "pyproject.toml", "requirements.txt"}
 
 
-def test_it_answers_and_serves_a_styled_chat(unpacked, monkeypatch):
+def test_it_answers_and_serves_a_styled_chat_and_restores_nothing_meanwhile(unpacked, monkeypatch):
     monkeypatch.setattr(sites, "MANAGE", [sys.executable, "-c", ENTRY.format(str(unpacked))])
     with sites.Site() as site, httpx.Client(base_url=site.url, follow_redirects=True, timeout=60) as browser:
         assert "$29,580" in site.command("ask", "What is the stamp duty on $650,000 in SA?").stdout
@@ -48,3 +48,5 @@ def test_it_answers_and_serves_a_styled_chat(unpacked, monkeypatch):
         assets = re.findall(r'(?:href|src)="(/static/[^"]+)"', page.text)
         assert "<textarea" in page.text and any("propure.css" in each for each in assets)
         assert {browser.get(each).status_code for each in assets} == {200}
+        refused = site.command("restore", "-", "--replace", check=False)
+        assert refused.returncode == 1 and "Propure is running on this store" in refused.stderr

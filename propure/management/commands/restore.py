@@ -6,7 +6,13 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 
 from properties.errors import Problem
+from propure.backups.in_use import store_is_in_use
 from propure.backups.restoring import restore_backup
+
+IN_USE = (
+    "Propure is running on this store. Stop the server, the workers and any other command, then restore. "
+    "Nothing was changed. If only a connection pooler or a database tool has it open, add --force."
+)
 
 
 class Command(BaseCommand):
@@ -16,10 +22,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="the backup, or - for standard input")
         parser.add_argument("--replace", action="store_true", help="discard what the store holds now")
+        parser.add_argument("--force", action="store_true", help="go on although another process has the store open")
 
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["file"]
         try:
+            if not options["force"] and store_is_in_use():
+                raise CommandError(IN_USE)
             with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as source:
                 count = restore_backup(source, options["replace"])
         except Problem as problem:
