@@ -1,6 +1,7 @@
 """Schemathesis holds the API to its own schema. FUZZ_EXAMPLES and FUZZ_SEED make a longer or a different search."""
 
 import os
+import traceback
 
 import pytest
 import schemathesis
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, Phase, given, seed
 from hypothesis import settings as bounded
 from hypothesis import strategies as choose
 from schemathesis.checks import CHECKS, load_all_checks
+from schemathesis.core.failures import FailureGroup
 
 from agents.tools.registry import public_tools
 from properties.market.places.lookup import places
@@ -52,7 +54,8 @@ def test_every_tool_s_result_matches_its_schema(transactional_db, schema, send):
     assert {answered[name] for name in answered if name.startswith(("calculate_", "list_", "create_"))} == {200}
 
 
-def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, call, schema, send, user):
+def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, call, schema, send, user, caplog):
+    caplog.set_level("ERROR", "django.request")  # each refusal is a warning
     step = {"id": "a", "title": "A", "tool": "create_strategy", "input": {"type": "SMSF"}}
     model.script(lambda asked: calls(("run_plan", {"steps": [step]})) if asked.prompt == "Plan it" else say("Hello."))
     run = talk.ask("Plan it")
@@ -64,9 +67,10 @@ def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, c
         **{"runs": run.pk, "sessions": talk.session.pk, "listings": user.listings.get().pk},
         **{"clients": client.pk, "suburbs": places().first().pk, "step": run.steps.last().pk},
     }
-    # Reads go first and deletions last, so that there is something to read and to change.
-    operations = [result.ok() for result in schema.get_all_operations()]
-    for operation in sorted(operations, key=lambda each: (each.method == "delete", each.method != "get")):
+    # Reads go first and deletions last, the client's last of all, so that there is something to read and to change.
+    operations, faults = [result.ok() for result in schema.get_all_operations()], []
+    operations.sort(key=lambda each: (each.method == "delete", each.method != "get", "/clients" in each.path))
+    for operation in operations:
 
         @seed(int(os.environ.get("FUZZ_SEED", 1)))
         @bounded(
@@ -80,6 +84,12 @@ def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, c
         def holds(case):
             if case.path_parameters and (real := ids.get(case.path.split("/")[3])):
                 case.path_parameters = {name: str(ids.get(name, real)) for name in case.path_parameters}
+            if case.method != "GET" and isinstance(case.query, dict) and case.query.get("client"):
+                case.query["client"] = str(client.pk)  # or the answer is 404, and the body is never read
             send(case)
 
-        holds()
+        try:
+            holds()
+        except (Exception, FailureGroup):  # so that a long search reports every route that fails
+            faults.append(f"{operation.label}\n{traceback.format_exc(limit=-6)}")
+    assert not faults, "\n".join(faults)
