@@ -70,7 +70,10 @@ def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, c
     # Reads go first and deletions last, the client's last of all, so that there is something to read and to change.
     operations, faults = [result.ok() for result in schema.get_all_operations()], []
     operations.sort(key=lambda each: (each.method == "delete", each.method != "get", "/clients" in each.path))
+    # With a made-up client or no token, a body would never be read. The routes without a body try those.
+    admitted = {"query": {"client": str(client.pk)}, "headers": {"Authorization": api.defaults["HTTP_AUTHORIZATION"]}}
     for operation in operations:
+        fixed = admitted if operation.body else {}
 
         @seed(int(os.environ.get("FUZZ_SEED", 1)))
         @bounded(
@@ -80,12 +83,10 @@ def test_generated_requests_find_no_server_error_or_mismatch(talk, model, api, c
             deadline=None,
             suppress_health_check=list(HealthCheck),
         )
-        @given(choose.one_of(operation.as_strategy(generation_mode=mode) for mode in MODES))
+        @given(choose.one_of(operation.as_strategy(generation_mode=mode, **fixed) for mode in MODES))
         def holds(case):
             if case.path_parameters and (real := ids.get(case.path.split("/")[3])):
                 case.path_parameters = {name: str(ids.get(name, real)) for name in case.path_parameters}
-            if case.method != "GET" and isinstance(case.query, dict) and case.query.get("client"):
-                case.query["client"] = str(client.pk)  # or the answer is 404, and the body is never read
             send(case)
 
         try:
