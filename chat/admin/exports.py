@@ -46,7 +46,8 @@ def every_call(rows: QuerySet[Usage]) -> StreamingHttpResponse:
 def _calls_after(last: int, rows: QuerySet[Usage]) -> tuple[bytes, int] | None:
     """Some lines, and the id of the last. Each piece is its own query, so a reader who leaves holds no cursor open."""
     # Making a UUID or a Decimal of each value, only to write it as text, would double the time.
-    columns = "id", "created_at", Cast("cost", FloatField()), *NAMES, *(Cast(x, TextField()) for x in IDS), *FIGURES
+    ids = [Cast(name, TextField()) for name in IDS]
+    columns: list[Any] = ["id", "created_at", Cast("cost", FloatField()), *NAMES, *ids, *FIGURES]
     calls = list(rows.filter(id__gt=last).order_by("id").values_list(*columns)[:CALLS_A_PIECE])
     zone = timezone.get_current_timezone()
     lines = (
