@@ -84,9 +84,9 @@ class HeldProperty(Input):
 
 class NextPurchaseInput(Input):
     annual_income: Amount | None = Field(None, title="Income a year", description="Before tax, without rent.")
-    partner_income: Amount | None = Field(None, title="Partner's income a year")
+    partner_income: Amount | None = Field(None, title="Partner's income")
     savings: Amount | None = None
-    next_price: Dollars | None = Field(None, title="Price of the next purchase")
+    next_price: Dollars | None = Field(None, title="Next price")
     next_state: State | None = Field(None, title="Its state")
     next_weekly_rent: Amount | None = Field(None, title="Its weekly rent")
     next_land_value: Amount | None = advanced(None, "Its land value")

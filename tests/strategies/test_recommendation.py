@@ -164,3 +164,16 @@ def test_nothing_is_offered_that_savings_and_a_loan_cannot_pay_for(facts):
             cost = price + transfer_duty(state, price, TODAY, entry.use) + 3000 + entry.other_cash
             assert facts["savings"] + loan >= cost
         assert offered.cash_needed <= facts["savings"]
+
+
+def test_no_one_is_told_to_have_less_time_or_experience():
+    builder = {"annual_income": 230000, "savings": 950000, "goal": "quick_profit", "risk_tolerance": "high"}
+    result = advise(**builder, horizon_years=3, experience="experienced", hours_per_week=25)
+    assert result.would_change and not [line for line in result.would_change if "experience" in line or "hours" in line]
+
+
+def test_where_income_carries_no_loan_that_comes_first():
+    stretched = {"annual_income": 70000, "savings": 130000, "monthly_housing_cost": 2400, "monthly_living_cost": 2600}
+    result = advise(**stretched, monthly_debt_repayments=1500, credit_card_limit=30000, state="NT")
+    assert result.summary.startswith("**Not yet: your income would not carry a loan.**")
+    assert "in the Northern Territory" in result.summary

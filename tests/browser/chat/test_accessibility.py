@@ -42,6 +42,16 @@ def audit(page):
     return findings
 
 
+def tab_to(page, target, key="Tab"):
+    """Move the focus as a keyboard does, until it reaches the target and shows there."""
+    shown = "(at) => at === document.activeElement && getComputedStyle(at).outlineStyle !== 'none'"
+    for _ in range(60):
+        if target.evaluate(shown):
+            return page.keyboard
+        page.keyboard.press(key)
+    pytest.fail(f"the keyboard does not reach {target}")
+
+
 @pytest.mark.parametrize("paths", [PAGES[::2], PAGES[1::2]])
 def test_the_main_pages_pass_axe_and_fit_a_phone(page, audit, paths):
     found = []
@@ -51,13 +61,22 @@ def test_the_main_pages_pass_axe_and_fit_a_phone(page, audit, paths):
     assert not found, "\n".join(found)
 
 
-def test_a_conversation_with_cards_figures_and_an_approval_passes_axe(page, scripted, ask, audit):
+def test_a_conversation_with_cards_figures_and_an_approval_passes_axe_and_works_by_keyboard(page, scripted, ask, audit):
     house = ("calculate_cash_flow", {"purchase_price": 650_000, "weekly_rent": 600, "state": "QLD"})
     save = {"id": "save", "title": "Save it", "tool": "save_to_shortlist", "input": {"suburb": "Dalby", "state": "QLD"}}
     scripted.script(calls(house), say("It yields 4.80%, and costs $9,871."), calls(("run_plan", {"steps": [save]})))
     ask("What does it cost?")
+    expect(page.locator(".turn[data-status=done]")).to_be_visible()
+    tab_to(page, figure := page.locator(".figure").first, "Shift+Tab").press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Cash flow")
+    page.keyboard.press("Escape")
+    expect(figure).to_be_focused()
+
     ask("Save it")
     expect(page.get_by_role("button", name="Approve")).to_be_visible()
-    page.locator(".turn").get_by_text("Change the inputs").click()
+    tab_to(page, page.locator(".turn").get_by_text("Change the inputs"), "Shift+Tab").press("Enter")
     expect(page.get_by_role("button", name="Reset")).to_be_visible()
     assert not audit()
+    scripted.script(say("Saved."))
+    tab_to(page, page.get_by_role("button", name="Approve")).press("Enter")
+    expect(page.locator("[data-status=done] > .answer").last).to_have_text("Saved.")

@@ -2,9 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browser import sign_in
-from tests.support.site import Site
-
+ACCOUNT = "mapper"
 FILE = b"""Address,Suburb,State,Price,Beds
 1 A St,Ipswich,QLD,$650k,3
 2 A St,Ipswich,QLD,$900k,4
@@ -12,32 +10,26 @@ FILE = b"""Address,Suburb,State,Price,Beds
 """
 
 
-def test_listings_go_from_a_file_to_a_map_that_the_user_and_the_agents_share(browser):
-    with Site() as site:
-        page, errors = sign_in(browser, site), []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.goto("/listings/upload")
-        page.get_by_label("Drop files here").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": FILE})
-        page.get_by_role("button", name="Import").click()
-        page.get_by_text("3 read, 3 kept").wait_for()
+def test_listings_go_from_a_file_to_a_map_that_the_user_and_the_agents_share(page, run_tool):
+    page.goto("/listings/upload")
+    page.get_by_label("Drop files here").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": FILE})
+    page.get_by_role("button", name="Import").click()
+    page.get_by_text("3 read, 3 kept").wait_for()
 
-        page.goto("/map")
-        page.get_by_text("3 in view").wait_for()
-        expect(page.locator(".cluster")).to_have_text(["2"])
-        page.locator(".pin").press("Enter")
-        page.locator(".leaflet-popup").get_by_role("link", name="3 A St, Frankston VIC").wait_for()
+    page.goto("/map")
+    page.get_by_text("3 in view").wait_for()
+    expect(page.locator(".cluster")).to_have_text(["2"])
+    page.locator(".pin").press("Enter")
+    page.locator(".leaflet-popup").get_by_role("link", name="3 A St, Frankston VIC").wait_for()
 
-        page.locator("body[data-connected=yes]").wait_for()
-        site.api.post("/api/v1/tools/update_ui_filters", json={"suburb": "Ipswich", "max_price": 700_000})
-        page.get_by_text("1 in view").wait_for()
-        expect(page.get_by_label("Price up to")).to_have_value("700,000")
+    page.locator("body[data-connected=yes]").wait_for()
+    run_tool("update_ui_filters", suburb="Ipswich", max_price=700_000)
+    page.get_by_text("1 in view").wait_for()
+    expect(page.get_by_label("Price up to")).to_have_value("700,000")
 
-        with page.expect_response(lambda response: response.request.method == "POST") as saved:
-            page.get_by_label("Price up to").fill("1m")
-            page.get_by_label("Price up to").press("Enter")
-        page.get_by_text("2 in view").wait_for()
-        known = json.loads(saved.value.text())
-        assert (known["max_price"], known["set_by"], known["place"]) == (1_000_000, "user", "around Ipswich QLD")
-        page.context.close()
-        assert not errors
+    with page.expect_response(lambda response: response.request.method == "POST") as saved:
+        page.get_by_label("Price up to").fill("1m")
+        page.get_by_label("Price up to").press("Enter")
+    page.get_by_text("2 in view").wait_for()
+    known = json.loads(saved.value.text())
+    assert (known["max_price"], known["set_by"], known["place"]) == (1_000_000, "user", "around Ipswich QLD")

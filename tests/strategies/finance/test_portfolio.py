@@ -95,3 +95,17 @@ def test_bad_holdings_are_refused_by_name():
 
 def test_the_largest_purchase_is_a_no_and_not_a_crash():
     assert portfolio(FIRST, next_price=10_000_000_000).can_buy is False
+
+
+def test_unknown_rents_are_no_ground_for_a_no():
+    found = portfolio(HOME, FIRST, SECOND, annual_income=120_000, next_price=400_000)
+    assert (found.can_buy, found.max_price) == (None, None)
+    assert "turns on the rents" in found.summary
+
+
+def test_a_home_loan_is_not_counted_again_as_a_housing_cost():
+    def most(*holdings, **more):
+        return portfolio(*holdings, annual_income=190_000, savings=400_000, **more).max_price
+
+    assert most(HOME, FIRST | LET, monthly_housing_cost=3500) == most(HOME, FIRST | LET) > 0
+    assert most(FIRST | LET, monthly_housing_cost=3500) < most(FIRST | LET)

@@ -222,3 +222,9 @@ def test_a_deposit_given_beside_loans_is_said_to_be_ignored():
     result = cash_flow(loans=[{"amount": 400_000}], deposit_percent=10)
     assert result["loan"] == 400_000
     assert warns(result, "deposit_percent was ignored")
+
+
+@pytest.mark.parametrize("settled", ["2027-01-24", "2027-01-25", "2027-03-09"])
+def test_only_a_part_year_is_given_its_days(settled):
+    deal = {"purchase_price": 650_000, "weekly_rent": 600, "taxable_income": 120_000, "contract_date": "2026-12-25"}
+    assert figures("calculate_cash_flow", **deal, settlement_date=settled)["summary"].count(" days)") == 1
