@@ -83,7 +83,7 @@ class Section(BaseModel):
     @property
     def opening_years(self) -> dict[str, Cell]:
         """The figures of the first two financial years, named such as "Tax saving, 2027-28, Ann"."""
-        found = {}
+        found: dict[str, Cell] = {}
         for table in (each for each in self.tables if each.headings[0] == "Financial year"):
             years = sorted({str(row[0]) for row in table.rows})[:2]
             for row in (each for each in table.rows if str(each[0]) in years):
