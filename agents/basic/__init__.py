@@ -1,0 +1,1 @@
+NOTE = "basic"  # where in a reply's provider fields the reading is kept

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import asdict, fields, replace
 
-from agents.basic import wording
+from agents.basic import NOTE, wording
 from agents.basic.desk import RUN_PLAN, Desk, Pending, delegated_calls
 from agents.basic.jobs import discovery, market, plans, saved_work, sums, talk
 from agents.basic.understanding import Ask, understand
 from agents.llm.exchange import Message, Reply, Request
 from properties.text import clean_text
 
-NOTE = "basic"  # where in a reply's provider fields the reading is kept
 JOBS: dict[str, Callable[[Ask, Desk], str]] = {
     "duty": sums.duty,
     "land_tax": sums.land_tax,

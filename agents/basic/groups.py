@@ -40,7 +40,9 @@ def holdings(text: str, numbers: list[Labelled], places: list[Spot]) -> list[dic
         opens = groups[index - 1].end if index else 0
         own = [kind for kind in kinds if opens <= kind.start() < group.end + 8]
         kind = own[0] if own else next((each for each in reversed(kinds) if each.start() < opens), None)
-        use = kind.lastgroup if kind else "rental" if len(groups) > 1 or "weekly_rent" in group.fields else "home"
+        # "House worth 980k. Rental worth 690k" sets the first apart from the rentals.
+        apart = len(groups) == 1 or (index == 0 and any(each.lastgroup == "rental" for each in kinds))
+        use = kind.lastgroup if kind else "home" if apart and "weekly_rent" not in group.fields else "rental"
         has_home = any(other.fields.get("use") == "home" for other in groups)
         group.fields["use"] = "rental" if use == "home" and has_home else use
         if (spot := _place_of(index, groups, places)) and spot.state:

@@ -10,6 +10,7 @@ from decimal import Decimal
 
 from agents.basic.labels import PLAIN, Label, labels
 from agents.basic.quantities import Quantity
+from agents.basic.shorthand import in_full
 
 _FILLING = """
     a about an approx approximately are around be been by currently i is it it's its just like maybe me my now of only
@@ -22,10 +23,16 @@ _TOKEN = re.compile(r"[a-z']+|[^\sa-z\d]")
 _JOINED = re.compile(r"\s*(?:,|and|&|or|, and|plus|\+|vs\.?|versus)\s*")
 _LISTED = {"income", "land_value", "price", "value", "share"}
 _PRICE_CHANGES = {"price_rise", "price_fall"}
-_CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall", "rent_rise_percent", *_PRICE_CHANGES}
+_CHANGES = {"rate_rise", "rate_fall", "rent_rise", "rent_fall", *_PRICE_CHANGES}
+_CHANGES |= {"rent_rise_percent", "rent_fall_percent", "price_fall_percent"}
+_SUBJECT = re.compile(
+    r"\b(?:(?P<rent>rents?)|(?P<price>prices?|values?|market|pay|offer)|(?P<rate>rates?|interest|rba|bank)"
+    r"|deposit|strata|insurance|costs|expenses|income|salary|earn|vacancy|growth|inflation|fees?|management)\b"
+)
 _BEAM = 24  # how many readings of the sentence so far are kept
 _REACH = 90
 _UNUSUAL = 4.4
+_SHORTHAND = 2.2  # so that only a strong cue close by makes 799 into $799,000
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ class _Cue:
 class _Option:
     score: float
     cue: _Cue | None = None
+    meant: Quantity | None = None
 
 
 def labelled(text: str, found: list[Quantity], job: str) -> list[Labelled]:
@@ -57,17 +65,22 @@ def labelled(text: str, found: list[Quantity], job: str) -> list[Labelled]:
         extended = [
             (score + option.score, [*path, option])
             for score, path in paths
-            for option in [*options, _Option(0)]
+            for option in [*options, _Option(_unlabelled(quantity))]
             if not _clash(path, option)
         ]
         paths = sorted(extended, key=lambda scored: -scored[0])[:_BEAM]
     results: list[Labelled] = []
     for quantity, option in zip(found, paths[0][1], strict=True):
-        if option.cue:
-            results.append(Labelled(option.cue.label.name, quantity, quantity.each(option.cue.label.per)))
+        if option.cue and option.meant:
+            results.append(Labelled(option.cue.label.name, option.meant, option.meant.each(option.cue.label.per)))
         else:
             results.append(_without_cue(text, quantity, results[-1] if results else None))
     return results
+
+
+def _unlabelled(quantity: Quantity) -> float:
+    """An interest rate often goes without a word, so in "20% deposit 6.3%" the word belongs to the other number."""
+    return 0.9 if quantity.kind == "percent" and 4 < quantity.value < 9 and quantity.value != 5 else 0
 
 
 def _cues(text: str, found: list[Quantity], job: str) -> list[_Cue]:
@@ -83,25 +96,59 @@ def _cues(text: str, found: list[Quantity], job: str) -> list[_Cue]:
 
 def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_Cue]) -> list[_Option]:
     near = [
-        cue
+        (cue, meant)
         for cue in cues
-        if quantity.start - _REACH < cue.end and cue.start < quantity.end + _REACH and _takes(cue.label, quantity)
+        if quantity.start - _REACH < cue.end and cue.start < quantity.end + _REACH
+        if _takes(cue.label, meant := _meant(cue.label, quantity))
     ]
     options = []
-    for cue in near:
+    for cue, meant in near:
         before = cue.end <= quantity.start
         if cue.side == ("after" if before else "before"):
             continue
         start, end = (cue.end, quantity.start) if before else (quantity.end, cue.start)
         if cue.label.name in _CHANGES and re.search(r"\b(?:to|from)\b", text[start:end]):
             continue  # "rates rise to 7%" names the new rate
+        if cue.label.name == "interest_rate" and _is_a_step(text, quantity):
+            continue
+        if cue.label.name in _CHANGES and not _may_change(cue.label, text, quantity):
+            continue
         score = cue.label.strength - _distance(text, start, end, found, before) + 0.05 * before
-        score -= 0 if cue.label.is_usual(quantity) else _UNUSUAL
+        score -= _SHORTHAND if meant.short else 0 if cue.label.is_usual(meant) else _UNUSUAL
         # "Land value" is a better cue than the "value" inside it.
-        score -= 2 * any(_inside(cue, other) and other.label.is_usual(quantity) for other in near)
+        score -= 2 * any(_inside(cue, other) and other.label.is_usual(amount) for other, amount in near)
         if score > 0:
-            options.append(_Option(score, cue))
+            options.append(_Option(score, cue, meant))
     return options
+
+
+def _is_a_step(text: str, quantity: Quantity) -> bool:
+    """ "By 2%" is never the rate itself. Nor is a lone 1%, unless rates go to it."""
+    before = text[: quantity.start]
+    return before.endswith(" by ") or (0 < quantity.value < 1.5 and not before.endswith(" to "))
+
+
+def _may_change(label: Label, text: str, quantity: Quantity) -> bool:
+    """What goes up or down is the last thing named in the clause. With nothing named, a percentage is of rates."""
+    clause = re.split(r"[\d,.;?!\n]|\b(?:and|but|with|if)\b", text[: quantity.start])[-1]
+    if named := list(_SUBJECT.finditer(clause)) or list(_SUBJECT.finditer(_rest_of_clause(text, quantity)))[:1]:
+        return label.name.startswith(f"{named[-1].lastgroup}_")
+    return not label.name.endswith("_percent") or text.startswith(" crash", quantity.end)
+
+
+def _rest_of_clause(text: str, quantity: Quantity) -> str:
+    """As in "a 10% fall in rents" and "5% less rent"."""
+    rest = re.match(
+        r" (?:\w+ (?:in|on|off) (?:the )?\w+|(?:less|more|lower|higher) \w+|\w+ (?:fall|drop|cut|rise|crash))",
+        text[quantity.end :],
+    )
+    return rest[0] if rest else ""
+
+
+def _meant(label: Label, quantity: Quantity) -> Quantity:
+    """ "Land 400" may be square metres, and "mortgage 800" a repayment."""
+    sure = label.strength >= 5 and label.name not in ("land_value", "loan")
+    return (in_full(quantity, label.name) if sure else None) or quantity
 
 
 def _inside(cue: _Cue, other: _Cue) -> bool:
@@ -109,9 +156,13 @@ def _inside(cue: _Cue, other: _Cue) -> bool:
 
 
 def _takes(label: Label, quantity: Quantity) -> bool:
+    if quantity.kind == "number" and label.kind == "years" and (quantity.value % 1 or label.strength < 5):
+        return False
     if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
         return not quantity.spelt and (label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price"))
     if label.name in _PRICE_CHANGES and not label.is_usual(quantity):
+        return False
+    if quantity.each(label.per) > 20 * label.usual[1] and label.kind == "money":
         return False
     if quantity.per and label.kind == "money" and not label.per:
         return False

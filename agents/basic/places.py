@@ -25,8 +25,9 @@ _STATE = re.compile(r"(?<![\w'])(?:" + "|".join(f"(?P<{code}>{_STATES[code]})" f
 _HOME = re.compile(
     r"\b(?:live|living|lives|based|renting|i'?m|i am|we'?re|we are) (?:here )?(?:in|from|on) (?:the )?$", re.I
 )
+_HOME_AFTER = re.compile(r"\w+(?: [A-Z]\w+)?[ -](?:based|local|resident|investor here)\b")
 _UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hortlist) ((?:[A-Z][a-z']{2,} ?){1,3})")
-_NO_PLACE = re.compile(r"logan|hunter|victorian|march|april|may|june|august", re.I)
+_NO_PLACE = re.compile(r"logan|hunter|victorian|march|april|may|june|august|\w+'s", re.I)
 _OF_A_MARKET = re.compile(r"^\D*\b(?:medians?|prices?|rents?|yields?|stats)\b\D*$", re.I)
 _END_WORDS = re.compile(r"^[a-z]+\b|\b[a-z]+(?=\W*$)")
 _POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
@@ -88,7 +89,7 @@ def unknown_name(text: str) -> str | None:
 
 
 def _is_home(text: str, start: int) -> bool:
-    return bool(_HOME.search(text[:start][-30:]))
+    return bool(_HOME.search(text[:start][-30:]) or _HOME_AFTER.match(text, start))
 
 
 def _spot(text: str, mention: Mention) -> Spot:

@@ -10,7 +10,7 @@ from properties.amounts import PER_YEAR, Period, Quoted, find_amounts
 
 @dataclass(frozen=True)
 class Quantity:
-    kind: str  # money, hourly, percent, number, date, financial_year, or a key of _UNITS
+    kind: str  # money, hourly, daily, percent, number, date, financial_year, or a key of _UNITS
     value: Decimal
     start: int
     end: int
@@ -19,6 +19,7 @@ class Quantity:
     text: str = ""  # a date or financial year, as the tools take it
     spelt: bool = False  # a small number in words, which counts things and is never a rate or an amount
     rough: bool = False  # a date that named no day
+    short: Decimal | None = None  # what was written, where its thousands were left off
 
     def each(self, per: Period | None) -> Decimal:
         """The value for another period: "$2,600 a month" is 600 each week."""
@@ -52,11 +53,15 @@ _UNITS = {
 _UNIT = re.compile(r"[ -]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _UNITS.items()) + ")")
 _WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|weekly)\b")
 _HOURLY = re.compile(r" ?(?:(?:an|per) |/ ?|p/?)(?:hour|hr|h)\b")
+_DAILY = re.compile(r" ?(?:(?:a|per) |/ ?)(?:night|day)\b")
 _HALF_YEARLY = re.compile(r" (?:half[ -]yearly|twice a year|(?:a|per) half(?:[ -]year)?)\b")
+IN_WORDS = (
+    rf"(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
+    rf"(?:(?:[ -]| and )(?:{_WORD}|hundred|point(?= (?:{_WORD})\b)|a half|{'|'.join(_SCALES)})\b){{0,9}}"
+)
 _NUMBER = re.compile(
     r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
-    rf"|(?P<words>(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
-    rf"(?:(?:[ -]| and )(?:{_WORD}|hundred|point(?= (?:{_WORD})\b)|a half|{'|'.join(_SCALES)})\b){{0,9}})\b)"
+    rf"|(?P<words>{IN_WORDS})\b)"
 )
 _NEGATIVE = re.compile(r"(?:\b(?:minus|negative) |(?:^|\b(?:of|on|at|is|for|price|rent|growth|rates?) )[-−])$")
 
@@ -78,11 +83,13 @@ _DATES = [
     )
 ]
 _FINANCIAL_YEAR = re.compile(r"(?<![\w$])(?:fy ?)?(20\d\d)[-/–](?:20)?(\d\d)\b")
-# Web and street addresses, "50/50" and most uses of the word "one" hold no quantity.
+# Web and street addresses, "50/50", "3x1", "mid 600s" and most uses of the word "one" hold no quantity.
 _NOT_QUANTITIES = re.compile(
-    r"https?://\S+|\b50[/:-]50\b|\bcar(?= (?:loan|lease|debt|repayment|payment))"
+    r"https?://\S+|\b50[/:-]50\b|\b[1-6]x[1-4](?:x[1-4])?\b|\b[1-6]/[1-4]/[0-4]\b|\$?\b\d\d0'?s\b"
+    r"|\bcar(?= (?:loan|lease|debt|repayment|payment))"
     r"|(?<![\d$,.])\b(?:\d{1,4}/)?\d{1,4}[a-d]? (?!(?:in|on|at|for|a|per|down|to|the|and|near)\b)(?:[a-z]+ ){1,2}"
     r"(?:st|street|rd|road|ave|avenue|drive|dr|court|ct|crescent|cres|lane|parade|terrace|close|highway)\b"
+    r"|(?<![\d.])\b(?:\d|two|three|four)(?= (?:more )?(?:rate )?(?:hikes|rises|cuts)\b)"
     r"|\b(?:this|that|which|the|new|best|first|second|top|another|established|old|no|good|each|last|other) one\b"
 )
 
@@ -119,7 +126,7 @@ def quantities(text: str) -> list[Quantity]:
 
 def _is_withdrawn(before: str, after: str) -> bool:
     """As in "470k, not 450k" and "was 720k, now 690k"."""
-    if re.search(r"\b(?:(?<!why )not|instead of|rather than) $", before):
+    if re.search(r"\b(?:(?<!why )not|instead of|rather than|used to \w+) $", before):
         return True
     return before.endswith("was ") and bool(
         re.match(r",? (?:but )?(?:now )?(?:(?:now|reduced to|down to) )[$\d#]", after)
@@ -143,7 +150,7 @@ def _date(match: re.Match[str]) -> Quantity | None:
 
 def _counted(text: str, number: re.Match[str]) -> Quantity | None:
     """A number with a unit, or one that is spelt out. Other digits are left for `find_amounts`."""
-    value = _spoken(number["words"]) if number["words"] else Decimal(number["digits"])
+    value = spoken(number["words"]) if number["words"] else Decimal(number["digits"])
     if unit := _UNIT.match(text, number.end()):
         if unit.lastgroup == "basis_points":
             return Quantity("percent", value / 100, number.start(), unit.end())
@@ -158,6 +165,8 @@ def _counted(text: str, number: re.Match[str]) -> Quantity | None:
 def _amount(text: str, quoted: Quoted) -> Quantity:
     if hourly := _HOURLY.match(text, quoted.end):
         return Quantity("hourly", quoted.low, quoted.start, hourly.end())
+    if daily := _DAILY.match(text, quoted.end):
+        return Quantity("daily", quoted.low, quoted.start, daily.end())
     if not quoted.period and (half := _HALF_YEARLY.match(text, quoted.end)):
         return Quantity("money", quoted.low * 2, quoted.start, half.end(), "year")
     is_money = quoted.dollar_sign or quoted.scale or quoted.period or quoted.low >= 10_000
@@ -167,7 +176,7 @@ def _amount(text: str, quoted: Quoted) -> Quantity:
     return Quantity("money" if is_money else "number", quoted.low, quoted.start, quoted.end, quoted.period, high)
 
 
-def _spoken(words: str) -> Decimal:
+def spoken(words: str) -> Decimal:
     """As in "six hundred and fifty thousand", "half a million", "six and a half", "one point two million"."""
     total = part = Decimal(0)
     place = Decimal(0)  # of the next digit after "point"

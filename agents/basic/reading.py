@@ -10,10 +10,10 @@ from agents.basic.choices import choices
 from agents.basic.glossary import term_asked
 from agents.basic.groups import deals, holdings
 from agents.basic.labelling import Labelled, labelled
-from agents.basic.labels import UNKNOWN_JOB
+from agents.basic.labels import UNKNOWN_JOB, label_named
 from agents.basic.places import Spot, spots
 from agents.basic.quantities import Quantity, quantities
-from agents.basic.shorthand import in_plain_digits, with_thousands
+from agents.basic.shorthand import in_plain_digits
 from agents.basic.vocabulary import spelt_out
 from properties.formats import long_date, money
 
@@ -21,8 +21,14 @@ LONGEST_READ = 3000
 _SEVERAL = {"income": "incomes", "land_value": "land_values", "share": "shares"}
 # These take a new amount. "Strata goes up by $500" is left unread rather than taken for strata of $500.
 _LEVELS = {"income", "partner_income", "savings", "deposit", "loan", "expenses", "strata", "council_rates", "insurance"}
-_CHANGE_BEFORE = re.compile(r"\b(?:(?:up|down|rises?|increases?|jumps?|drops?|falls?) by|goes (?:up|down)|an extra) $")
+_LEVELS |= {"deposit_percent", "lvr", "management_percent", "interest_rate"}
+_CHANGE_BEFORE = re.compile(
+    r"\b(?:(?:up|down|rises?|increases?|jumps?|drops?|falls?) by|(?:go|goes|went|rates?) (?:up|down)|an extra) $"
+)
 _CHANGE_AFTER = re.compile(r" (?:more|less|higher|lower)\b(?! or less)")
+_BARGAIN = re.compile(r"\b(?:(?:get|got|buy) it (?:for|at)|offer(?:ed|ing)?|down to|settled? (?:on|at)|pay|paid) $")
+_TOTAL_BEFORE = re.compile(r"\b(?:(?:total|combined)(?: [a-z]+){0,3}|grv|gross realisation(?: value)?):? $")
+_TOTAL_AFTER = re.compile(r" (?:(?:in )?total|all up|combined|altogether|for (?:the lot|all|both))\b")
 _NET_BEFORE = re.compile(
     r"\b(?:(?:take|takes|bring)[ -]home(?: pay)?|after[ -]tax (?:pay|income))(?: is| of| about)* $"
 )
@@ -30,10 +36,14 @@ _NET_AFTER = re.compile(r" (?:after[ -]tax|take[ -]home|in (?:the|my) hand)\b")
 _ADVERTISING = [
     re.compile(words)
     for words in (
-        r"\d ?x? ?(?:bath|ba\b)|\bbaths?:? \d|\b[1-6]x[1-4]\b",
-        r"offers? (?:over|above|from|invited)|price guide|guide:? \$|contact agent|expressions of interest|auction",
-        r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)",
-        r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed|(?:this|the) listing",
+        r"\d ?x? ?(?:bath|ba\b)|\bbaths?:? \d|\b[1-6]x[1-4]\b|\b[1-6]/[1-4]/[0-4]\b",
+        r"offers? (?:over|above|from|invited)|price guide|guide:? \$|(?:^|[.,\n] ?)from \$"
+        r"|buyers? (?:over|from)|best offers?|contact agent|"
+        r"expressions of interest|\b(?:eoi|o/o|oieo)\b|auction",
+        r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)|leased until"
+        r"|(?:potential|est\.?|estimated) rent|rent (?:estimate|potential)",
+        r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed"
+        r"|\b(?:this|the|an?) (?:listing|ad|advert\w*)\b|listing:|realestate\.com|\bon domain",
         r"\d ?(?:sqm|m2|m²)",
         r"\d+[a-z]? (?:[a-z]+ ){1,2}(?:st|street|rd|road|ave|avenue|drive|court|crescent|parade)\b",
         r"ensuite|open[ -]plan|boasts?|nestled|stunning|spacious|don't miss|walking distance|built-ins?|alfresco",
@@ -47,9 +57,8 @@ class Reading:
     facts: dict[str, Any] = field(default_factory=dict)  # as JSON, by label
     said: dict[str, str] = field(default_factory=dict)  # each number as the user gave it
     loose: list[Quantity] = field(default_factory=list)  # numbers that no word labelled
-    surplus: list[Quantity] = field(
-        default_factory=list
-    )  # second values for a label that takes one, and changes to one
+    surplus: list[Quantity] = field(default_factory=list)  # second values for a label, and changes to one
+    rivals: dict[str, Quantity] = field(default_factory=dict)  # those second values, by label
     is_listing: bool = False
 
     def put(self, name: str, quantity: Quantity, value: Decimal) -> None:
@@ -57,7 +66,10 @@ class Reading:
             self.put("min_price", replace(quantity, high=None), value)
             name, quantity, value = "budget", replace(quantity, value=high), high
         self.facts[name] = quantity.text or plain(value)
-        self.said[name] = as_said(quantity)
+        label = label_named(name)
+        self.said[name] = as_said(
+            replace(quantity, kind=label.kind) if label and quantity.kind == "number" else quantity
+        )
 
     def has(self, words: str) -> bool:
         return bool(re.search(rf"(?<![a-z])(?:{words})(?![a-z])", self.text))
@@ -71,10 +83,12 @@ def as_said(quantity: Quantity) -> str:
     value = quantity.value
     if quantity.kind == "date":
         return long_date(date.fromisoformat(quantity.text)) + (" (day assumed)" if quantity.rough else "")
+    if quantity.short:
+        return f"{money(value)} (you wrote {quantity.short})"
     if quantity.kind == "money":
         return money(value, cents=value % 1 != 0) + (f" a {quantity.per}" if quantity.per else "")
-    if quantity.kind == "hourly":
-        return f"{money(value, cents=value % 1 != 0)} an hour"
+    if quantity.kind in ("hourly", "daily"):
+        return f"{money(value, cents=value % 1 != 0)} {'an hour' if quantity.kind == 'hourly' else 'a day'}"
     units = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
     return quantity.text or f"{plain(value):,}{units.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
 
@@ -89,9 +103,11 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
         unplaced = unplaced[: spot.start] + "x".ljust(spot.end - spot.start) + unplaced[spot.end :]
 
     reading = Reading(lower, choices(unplaced))
-    numbers = labelled(unplaced, with_thousands(unplaced, quantities(unplaced)), job)
+    numbers = labelled(unplaced, quantities(unplaced), job)
     for number in numbers:
         _take(reading, number, numbers)
+    if "interest_rate" in reading.facts and reading.has(r"(?:doubl|halv)\w+ to"):
+        reading.facts.pop("rate_factor", None)
     _take_places(reading, places)
     if len(found := deals(numbers, places)) > 1:
         reading.facts["deals"] = found
@@ -109,7 +125,7 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
     name, quantity = number.name, number.quantity
     if name in ("income", "partner_income", "") and _is_net_pay(reading.text, number):
         reading.put("pay_after_tax", quantity, quantity.value)
-    elif name in _LEVELS and _is_change(reading.text, quantity):
+    elif name in _LEVELS and is_change(reading.text, quantity):
         reading.surplus.append(quantity)
     elif not name:
         if quantity.kind not in ("rooms", "area", "metres"):
@@ -120,13 +136,18 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
         reading.said[_SEVERAL[name]] = " and ".join(as_said(each.quantity) for each in same)
         reading.said[name] = ""  # the list says it
     elif name in reading.said:
-        if reading.facts[name] != plain(number.value):
+        if name == "price" and _BARGAIN.search(reading.text[: quantity.start]):
+            reading.put(name, quantity, number.value)
+        elif reading.facts[name] != plain(number.value):
             reading.surplus.append(quantity)
+            reading.rivals[name] = quantity
     else:
         reading.put(name, quantity, number.value)
+        if _TOTAL_AFTER.match(reading.text, quantity.end) or _TOTAL_BEFORE.search(reading.text[: quantity.start]):
+            reading.facts.setdefault("totals", []).append(name)
 
 
-def _is_change(text: str, quantity: Quantity) -> bool:
+def is_change(text: str, quantity: Quantity) -> bool:
     return bool(_CHANGE_BEFORE.search(text[: quantity.start]) or _CHANGE_AFTER.match(text[quantity.end :]))
 
 

@@ -1,7 +1,9 @@
 """Numbers written loosely: without their thousands ("they want 799"), or as "6 1/2" or "6,5"."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 
 from agents.basic.quantities import Quantity
 
@@ -11,9 +13,23 @@ _PRICE = re.compile(
 )
 _INCOME = re.compile(r"\b(?:i|we|husband|wife|partner|hubby) (?:earns?|makes?) (?:about |around )?$")
 # The bare numbers that can only be thousands, when they stand for each fact.
-_THOUSANDS = dict.fromkeys(("price", "loan", "budget", "land_value", "sale_price", "cost_base"), (100, 999))
-_THOUSANDS |= {"income": (30, 400), "savings": (10, 400)}
-_NOTATIONS = [
+_PRICES = ("price", "value", "budget", "sale_price")
+_THOUSANDS = dict.fromkeys((*_PRICES, "loan", "owing", "land_value", "cost_base"), (100, 999))
+_THOUSANDS |= {"income": (30, 400), "partner_income": (30, 400), "savings": (10, 400)}
+_PARTS = {"tenth": 10, "fifth": 20, "quarter": 25}
+_PART = "|".join(_PARTS)
+_TIMES = {"2": 2, "3": 3, "4": 4, "two": 2, "three": 3, "four": 4}
+
+
+def _as_percent(part: re.Match[str]) -> str:
+    return f"{_PARTS[(part[1] or part[2]).lower()]}%"
+
+
+def _in_all(moves: re.Match[str]) -> str:
+    return f"rates {'fall' if moves[2].lower() == 'cuts' else 'rise'} {_TIMES[moves[1].lower()] * Decimal(moves[3])}%"
+
+
+_NOTATIONS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(pattern, re.I), plain)
     for pattern, plain in (
         (r"(?<![\d,.])(\d),(\d\d?)(?= ?(?:%|per ?cent|m\b|mil))", r"\1.\2"),
@@ -24,6 +40,14 @@ _NOTATIONS = [
         (r"(?<![\d,.])(\d\d?)(?: 3/4(?!\d)| ?¾| and three quarters)", r"\1.75"),
         (r"(?:\bthree[ -]quarters|\b3/4) (?:of )?a mil(?:l|lion)?\b", "750k"),
         (r"\b(?:a )?(?:quarter|1/4) (?:of )?a mil(?:l|lion)?\b", "250k"),
+        (r"\b(90/10|80/20|75/25|70/30|60/40|99/1)\b", lambda split: f"shares {split[0].replace('/', '% and ')}%"),
+        (rf"(?<=down )a ({_PART})\b(?! of a)|\ba ({_PART})(?= down\b| deposit)", _as_percent),
+        (rf"\b({'|'.join(_TIMES)}) (?:more )?(?:rate )?(hikes|rises|cuts) of (\d?\.?\d\d?)%(?: each)?", _in_all),
+        (r"(\b\d\d?) pm(?= \d)", r"\1, management"),
+        (r"(?<=\bup )a point\b|(?<=\bby )a point\b|(?<=\brise )a point\b", "1%"),
+        (r"(?:<=?|≤) ?(?=\$?\d)", "under "),
+        (r"(?<![\w$.,-])(?=\d[\d.]{0,6}k (?:sq|bath|bed))", "$"),  # or "45k bathroom" would pass for a count
+        (r"\bby (one|two|three)(?= instead|\W*$)", r"by \1 percent"),
         (r"\ba mil(?:l|lion)? and a half\b", "1.5m"),
     )
 ]
@@ -37,13 +61,14 @@ def in_plain_digits(text: str) -> str:
 
 def in_full(quantity: Quantity, fact: str) -> Quantity | None:
     """The amount that a bare number would be, if it is short for this fact."""
-    if quantity.kind != "number" or quantity.spelt or quantity.high or fact not in _THOUSANDS:
+    bare = quantity.kind == "number" or (quantity.per == "year" and fact.endswith("income"))
+    if not bare or quantity.spelt or quantity.high or fact not in _THOUSANDS:
         return None
     least, most = _THOUSANDS[fact]
     if least <= quantity.value <= most:
-        return replace(quantity, kind="money", value=quantity.value * 1000)
-    if fact in ("price", "budget") and 1 < quantity.value < 3 and quantity.value % 1:
-        return replace(quantity, kind="money", value=quantity.value * 1_000_000)
+        return replace(quantity, kind="money", value=quantity.value * 1000, short=quantity.value)
+    if fact in _PRICES and 1 < quantity.value < 3 and quantity.value % 1:
+        return replace(quantity, kind="money", value=quantity.value * 1_000_000, short=quantity.value)
     return None
 
 

@@ -1,36 +1,21 @@
 """Putting a message together with the conversation: which job it is, and all that is known for it."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from agents.basic import loose
+from agents.basic.derived import CHANGES, derive
 from agents.basic.intents import CLEAR, scores
-from agents.basic.places import unknown_name
+from agents.basic.places import CAPITALS, unknown_name
 from agents.basic.quantities import Quantity
 from agents.basic.reading import Reading, as_said, read
 
 # What is said of the person outlasts a change of property.
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
-# Each moves a known fact up or down.
-_CHANGES = {
-    "rent_rise": ("rent", 1),
-    "rent_fall": ("rent", -1),
-    "price_rise": ("price", 1),
-    "price_fall": ("price", -1),
-}
 # These belong to the message that held them.
-_PASSING = {
-    *_CHANGES,
-    "rent_rise_percent",
-    "pay_after_tax",
-    "term",
-    "home",
-    "states",
-    "declined",
-    "count",
-    "either_loan",
-}
+_PASSING = {*CHANGES, "pay_after_tax", "term", "home", "states", "declined", "count", "either_loan", "totals", "rivals"}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -39,7 +24,7 @@ _ALTERNATIVES = [
     {"land_value", "land_values"},
     {"vacancy_weeks", "vacancy_percent"},
     {"state", "places", "deals"},
-    {"rate_rise", "rate_fall", "interest_rate_given"},
+    {"rate_rise", "rate_fall", "rate_factor", "interest_rate_given"},
     {"price", "value"},
 ]
 # Jobs that a bare change of input goes on with.
@@ -48,11 +33,15 @@ _CONTINUING = {
     *("compare", "new_or_established", "flip", "development", "commercial", "smsf", "portfolio", "suburb", "rank"),
     *("find_and_stress", "nearby", "sales", "search", "checklist"),
 }
+_ONE_DEAL = {"duty", "cash_flow", "returns", "buying_costs", "risk", "new_or_established", "flip", "commercial"}
 _WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "reject_place", "rank", "search", "map"}
 _OF_A_PLACE = {"place", "state", "property_type", "price", "distance"}
+_OF_A_LOAN = {"interest_rate", "interest_only", "deposit_percent", "lvr", "rate_rise", "rate_fall"}
 _AGREEING = r"^\W*(?:yes|yep|yeah|yup|correct|right|that one|that's it)\W*$"
 _FOLLOWING = (
-    r"^\W*(?:and|but|so|ok|okay|now|actually|sorry|no)|what (?:about|if)|how about|instead|same|make (?:it|that)|try"
+    r"^\W*(?:and|but|so|ok|okay|now|actually|sorry|no)|what (?:about|if|happens)|how about"
+    r"|instead|same|make (?:it|that)|try"
+    r"|^\W*(?:make|change|drop|use|set|bump|lower|raise|redo|re-?run|oops|correction|wait)"
 )
 
 
@@ -85,6 +74,27 @@ def understand(message: str, last: Ask, asking: list[str]) -> Ask:
     reading = read(message)
     if reading.is_listing:
         return _merged("listing", reading, Ask(known=_only(last.known, PERSONAL), said=_only(last.said, PERSONAL)), [])
+    return _which_one(reading, last) or _understood(message, reading, last, asking)
+
+
+def _which_one(reading: Reading, last: Ask) -> Ask | None:
+    """ "The Melbourne one" or "3121", after "Which Richmond?"."""
+    if last.asked != "state" or not (shared := last.undecided):
+        return None
+    named = reading.facts.get("places", [])
+    if len(named) == 1 and named[0]["name"] in CAPITALS and named[0]["state"] in shared["states"]:
+        del reading.facts["places"]
+    elif postcode := re.fullmatch(r"\D{0,20}(\d{4})\W*", reading.text):
+        place = shared | {"postcode": postcode[1], "state": reading.facts.get("state")}
+        reading = Reading(
+            reading.text, {"places": [place if each is shared else each for each in last.known["places"]]}
+        )
+    else:
+        return None
+    return _merged(last.job, reading, last, [])
+
+
+def _understood(message: str, reading: Reading, last: Ask, asking: list[str]) -> Ask:
     ranked = scores(reading.text, _signs(reading))
     job = _job(reading, ranked, last)
     reading = read(message, job) if job else reading
@@ -94,6 +104,8 @@ def understand(message: str, last: Ask, asking: list[str]) -> Ask:
     elif answering and last.asked:
         loose.answer(reading, last.asked)
     loose.settle(reading, job, last.known if job == last.job else {})
+    if job in _ONE_DEAL and "deals" not in reading.facts:
+        loose.doubt_rivals(reading, job)
     if job in ("discovery", "recommend"):
         loose.take_as_home(reading)
     if job in _WANTS_A_PLACE and not reading.facts.keys() & {"places", "state"}:
@@ -114,6 +126,7 @@ def _signs(reading: Reading) -> set[str]:
         "price": "value" in facts or any(each.value >= 100_000 and not each.per for each in amounts),
         "rent": any(each.per == "week" for each in amounts),
         "place": "places" in facts,
+        "many_figures": len(reading.said) + len(amounts) > 3,
         "two_places": len(facts.get("places", ())) > 1,
         "two_deals": "deals" in facts,
         "two_holdings": sum("owing" in each for each in facts.get("holdings", ())) > 1,
@@ -127,8 +140,13 @@ def _job(reading: Reading, ranked: dict[str, float], last: Ask) -> str:
     best, score = next(iter(ranked.items()), ("", 0.0))
     informs = bool(reading.facts or reading.loose or reading.surplus)
     if best in ("rank", "risk", "compare", "save_place", "shortlist") and ranked.get("rank", 0) >= CLEAR:
-        many = reading.has(r"stress\w*|compare|analy[sz]e|save|short ?list|test") or "rate_rise" in reading.facts
+        many = (
+            reading.has(r"stress\w*|compare|analy[sz]e|save|short ?list|bookmark|test\w*|side by side")
+            or "rate_rise" in reading.facts
+        )
         return "find_and_stress" if many else "rank"
+    if last.job in ("rank", "find_and_stress") and best in ("risk", "compare") and not _signs(reading) & _OF_A_PLACE:
+        return "find_and_stress"
     if last.asked == "profile" and (best == "discovery" or score < CLEAR or _only_money_words(reading, ranked)):
         return "discovery" if informs or loose.is_short_reply(reading) else best if score >= 2 else ""
     if last.asked and last.asked != "profile" and _answers(reading, last, best, score):
@@ -155,18 +173,21 @@ def _answers(reading: Reading, last: Ask, best: str, score: float) -> bool:
 def _goes_on(reading: Reading, last: Ask, best: str, score: float) -> bool:
     following = reading.has(_FOLLOWING)
     if best == "discovery":
-        return last.job in ("borrowing", "portfolio") or (following and score < 4) or set(reading.facts) == {"income"}
+        of_the_deal = set(reading.facts) == {"income"} or bool(reading.facts.keys() & _OF_A_LOAN)
+        return last.job in ("borrowing", "portfolio") or (following and score < 4) or of_the_deal
     if last.job in ("suburb", "nearby", "sales", "checklist") and not _signs(reading) & _OF_A_PLACE:
         return False
     if best == "suburb" and last.asked == "rent":
         return False
     if best == "suburb":
         return score < CLEAR or (following and not reading.has(r"medians?|like|good|prices|tell me"))
+    new_terms = "loan" not in reading.facts and bool(reading.facts.keys() & _OF_A_LOAN)
     # These facts point to a job of their own, but are also plain inputs of the one in hand.
     as_input = {
         "smsf": {"land_tax", "cgt"},
+        "risk": {"cash_flow"} if score <= 5 and not reading.has("prices|values?|market|crash|risk|buffer") else set(),
         "commercial": {"duty", "land_tax", "buying_costs", "smsf"},
-        "loan": {"cash_flow", "returns", "risk", "flip", "commercial"} if score < 4 else set(),
+        "loan": {"cash_flow", "returns", "risk", "flip", "commercial"} if score < 4 or new_terms else set(),
         "cash_flow": {"returns", "risk", "new_or_established", "borrowing"} if score <= 4.5 and following else set(),
     }
     return score < CLEAR or last.job in as_input.get(best, ())
@@ -178,7 +199,7 @@ def _only(values: dict[str, Any], names: set[str]) -> dict[str, Any]:
 
 def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
     facts = reading.facts
-    kept = set(last.known) - _PASSING
+    kept = set(last.known) - _PASSING - facts.get("rivals", {}).keys()
     starts_afresh = _starts_afresh(reading, job, last)
     if starts_afresh:
         kept &= PERSONAL
@@ -194,15 +215,14 @@ def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
     if "rate_rise" in facts and reading.has("another|further|more") and (earlier := last.known.get("rate_rise")):
         known["rate_rise"] = float(Decimal(str(earlier)) + Decimal(str(facts["rate_rise"])))
         said["rate_rise"] = f"{last.said['rate_rise']} and {said['rate_rise']}"
-    for change, (fact, sign) in _CHANGES.items():
-        if change in known and fact in known:
-            known[fact] += sign * known.pop(change)
-            said[fact] = f"{said.get(fact, '')}, {'up' if sign > 0 else 'down'} {said.pop(change)}".lstrip(", ")
-    if "rent_rise_percent" in known and "rent" in known:
-        known["rent"] = round(known["rent"] * (1 + known.pop("rent_rise_percent") / 100), 2)
-        said["rent"] = f"{said.get('rent', '')}, up {said.pop('rent_rise_percent')}".lstrip(", ")
-    unread = [as_said(each) for each in reading.loose + reading.surplus if _matters(each)]
-    follows = bool(job) and job == last.job and not starts_afresh and not last.asked
+    going_on = job == last.job and not starts_afresh
+    if going_on and (undecided := _only(last.known.get("rivals", {}), {"state", "interest_rate"} - facts.keys())):
+        known["rivals"] = undecided | known.get("rivals", {})
+    if last.asked == "interest_rate" and "rate_factor" in last.known:
+        known["rate_factor"] = last.known["rate_factor"]
+    derive(job, known, said, list(facts))
+    unread = [as_said(each) for each in reading.loose + reading.surplus if _matters(each) or not facts]
+    follows = bool(job) and going_on and not last.asked
     best = None if "places" in facts else last.best
     return Ask(
         job, known, said, list(facts), unread, also, follows, "", last.asked, last.calculation, best, reading.text

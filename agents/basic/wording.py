@@ -54,7 +54,7 @@ QUESTIONS = {
     "rent": "What is the weekly rent?",
     "net_rent": "What is the net rent for a year?",
     "loan": "How much is the loan?",
-    "interest_rate": "What is the interest rate?",
+    "interest_rate": "What is the interest rate now?",
     "land_value": "What is the land value? It is on the council rates notice, and is less than the price.",
     "income": "What is the yearly income, before tax?",
     "savings": "How much have you saved?",
@@ -129,6 +129,8 @@ def question(ask: Ask, fact: str) -> str:
     ask.asked = fact
     if fact == "state" and (shared := ask.undecided):
         return f"Which {literal(shared['name'])} do you mean: the one in {listed(shared['states'], 'or')}?"
+    if both := ask.known.get("rivals", {}).get(fact):
+        return f"Which {fact.replace('_', ' ')} should I use: {listed(both, 'or')}?"
     return QUESTIONS.get(fact, f"What is the {fact.replace('_', ' ')}?")
 
 

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from agents.basic import NOTE
+from agents.basic.labels import label_named
 from agents.basic.quantities import quantities
+from agents.basic.shorthand import with_thousands
 from agents.figures.sources import exact, given_numbers, is_echo
+from agents.figures.spellings import figures_written, plainly
+from agents.llm.choice import BASIC
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
 from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
@@ -20,6 +25,7 @@ COUNTS = re.compile(
     r"(?<![$\d.,])\b\d{1,4}[ -]?(years?|yrs?|months?|weeks?|days?|hours?|bed|bath|car|kids?|km|sqm)", re.I
 )
 IN_WORDS = re.compile(r"\b(hundred|thousand|grand|mil|million|per ?cent)\b", re.I)  # as in "half a million"
+SHORT = re.compile(r"\b(wants?|offer|price|earn|make|for|to) \d{2,3}\b(?![,.]?\d)|\d (saved|in savings)", re.I)
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Source:
 
 
 def trace(text: str, run: Run, steps: list[Step]) -> list[dict[str, Any]]:
-    figures = figures_in(text)
+    figures = figures_written(text)
     return match(text, figures, _sources(run, steps)) if figures else []
 
 
@@ -78,7 +84,7 @@ def _sources(run: Run, steps: list[Step]) -> list[Source]:
         ]
         if (tool := all_tools().get(step.name)) and tool.writes:
             stored += given_numbers(tool, step.arguments)
-    return found + _said(run) + _profile(run, stored)
+    return found + _said(run) + _read(steps) + _profile(run, stored)
 
 
 def _finish(step: Step) -> float:
@@ -90,10 +96,28 @@ def _said(run: Run) -> list[Source]:
         conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number)
     )
     prompts = set(runs.values_list("prompt", flat=True))
-    said = {Source(number.kind, number.value) for prompt in prompts for number in numbers_in(COUNTS.sub("", prompt))}
-    for prompt in filter(IN_WORDS.search, prompts):
-        said |= {Source(each.kind, each.value) for each in quantities(prompt.lower()) if each.kind in (MONEY, PERCENT)}
+    numbers = (number for prompt in prompts for number in numbers_in(plainly(COUNTS.sub("", prompt))))
+    said = {Source(number.kind, number.value) for number in numbers}
+    for prompt in (each.lower() for each in prompts if IN_WORDS.search(each) or SHORT.search(each)):
+        found = with_thousands(prompt, quantities(prompt))
+        said |= {Source(each.kind, each.value) for each in found if each.kind in (MONEY, PERCENT)}
     return list(said)
+
+
+def _read(steps: list[Step]) -> list[Source]:
+    """Basic mode restates her words by rule: "they want 799" in full, or a weekly cost by the month."""
+    outputs = [step.output for step in steps if step.kind == Kind.MODEL and step.status == Status.DONE]
+    found = []
+    for note in (each["provider_fields"].get(NOTE) for each in outputs if each.get("model") == BASIC):
+        if not note:
+            continue
+        if "debt_free" in note["known"] or 0 in note["known"].values():
+            found.append(Source(MONEY, Decimal(0)))
+        for name, said in note["said"].items():
+            found += [Source(figure.kind, figure.value) for figure in figures_in(said)]
+            if (label := label_named(name)) and label.kind == MONEY and name in note["known"]:
+                found.append(Source(MONEY, Decimal(str(note["known"][name]))))
+    return found
 
 
 def _profile(run: Run, stored: list[Written]) -> list[Source]:

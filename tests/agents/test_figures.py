@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from agents.figures.sources import figures_of
+from agents.figures.spellings import figures_written
 from agents.figures.tracing import Source, match
 from agents.tools.registry import all_tools
 from properties.figures import figures_in
@@ -44,6 +45,25 @@ def test_amounts_and_rates_are_figures_and_other_numbers_are_not(text, figures):
 )
 def test_a_figure_is_matched_to_the_precision_shown(text, status):
     assert match(text, figures_in(text), [Source("money", Decimal(22275), "step")])[0]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("$22.3 k, $1.2mn or 1.5\u00a0million", {"$22.3 k": 22_300, "$1.2mn": 1.2e6, "1.5\u00a0million": 1.5e6}),
+        ("Up .5%, 4.8 pct, 25 bps or five per cent", {".5%": 0.5, "4.8 pct": 4.8, "25 bps": 0.25, "five per cent": 5}),
+        ("Duty is 22,275, so 244 a week, or $**876**.", {"22,275": 22_275, "244": 244, "876": 876}),
+        ("between $610 and 640k", {"$610": 610_000, "640k": 640_000}),
+        ("$1,759 - 2026-27: 12.5m frontage, 1,203 bonds, 2 million people", {"$1,759": 1759}),
+    ],
+)
+def test_an_odd_spelling_is_found_where_it_was_written(text, figures):
+    assert {text[each.start : each.end]: float(each.value) for each in figures_written(text)} == figures
+
+
+def test_a_model_is_not_vouched_for_by_respelling_an_input_or_by_adding_thousands(model, talk):
+    model.script(calls(("parse_listing", {"text": "House, $1.25 mill"})), say("$799,000, $1,250,000 or $600,000."))
+    assert talk.ask("They want 799 and the rent is 600").unverified == ["$1,250,000", "$600,000"]
 
 
 def test_each_figure_links_to_its_step_or_to_the_user(model, talk):

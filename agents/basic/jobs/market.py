@@ -8,8 +8,10 @@ from agents.basic.inputs import fill
 from agents.basic.jobs import sums
 from agents.basic.places import CAPITALS
 from agents.basic.understanding import Ask
-from properties.formats import money, percent
+from properties.formats import listed, money, percent
 from properties.text import literal
+
+_OUTGOINGS = (("strata", "annual_strata"), ("council_rates", "annual_council_rates"))
 
 
 def _named(place: Json) -> Json:
@@ -32,7 +34,7 @@ def _settle_place(ask: Ask, place: Json, result: Json) -> bool:
     """Whether the look-up found one place. If it did not, the next message may say which."""
     candidates = result.get("candidates")
     if candidates:
-        same_name = len({each["suburb"] for each in candidates}) == 1
+        same_name = len({each["suburb"].lower().replace(" ", "") for each in candidates}) == 1
         ask.asked = "state" if same_name and len(candidates) > 1 else "places"
         place.update(name=candidates[0]["suburb"], state=None, states=[each["state"] for each in candidates])
         ask.known.pop("state", None)
@@ -80,6 +82,8 @@ def compare(ask: Ask, desk: Desk) -> str:
     places = ask.known.get("places", [])
     if "deals" in ask.known:
         return sums.compare(ask, desk)
+    if len(places) == 1 and "places" in ask.fresh:
+        return suburb(ask, desk)
     if len(places) < 2:
         return (
             "Name two to five suburbs, or give me each property's price, weekly rent and state. "
@@ -139,7 +143,8 @@ def rank(ask: Ask, desk: Desk) -> str:
             _bounds(result) | {"highlight": labels, "max_price": ask.known.get("budget"), "reset": True},
         )
         note_best(ask, rows[0])
-    return wording.summary(result)
+    spare = [wording.phrase(ask, fact) for fact in ("min_price", "bedrooms") if fact in ask.fresh] + ask.unread
+    return wording.paragraphs(wording.summary(result), f"**I did not use {listed(spare)}.**" if spare else "")
 
 
 def nearby(ask: Ask, desk: Desk) -> str:
@@ -197,7 +202,7 @@ def listing(ask: Ask, desk: Desk) -> str:
     keep = [fact for fact in ask.known if fact in own or fact not in ask.fresh]
     ask.job, ask.fresh, ask.unread, ask.text = "cash_flow", [], [], ""
     ask.known, ask.said = ({fact: each[fact] for fact in keep if fact in each} for each in (ask.known, ask.said))
-    for fact, name in (("price", "price_low"), ("rent", "weekly_rent"), ("strata", "annual_strata")):
+    for fact, name in (("price", "price_low"), ("rent", "weekly_rent"), *_OUTGOINGS):
         if found.get(name):
             ask.known[fact], ask.said[fact] = found[name], money(found[name])
     ask.known |= {name: found[name] for name in ("state", "property_type") if found.get(name)}

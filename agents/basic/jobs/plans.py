@@ -1,5 +1,7 @@
 """Starting the find-and-stress plan, and saying what came of a plan."""
 
+import re
+
 from agents.basic import wording
 from agents.basic.desk import Desk, Json, Outcome, steps_of
 from agents.basic.jobs.market import note_best, rank, search_area
@@ -8,12 +10,15 @@ from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
 from properties.text import literal
 
+_SAVING = r"\b(?:save|(?<!\ba )short ?list|watch ?list|my list|bookmark|(?:keep|store|pin) (?:the|whichever))"
+
 
 def find_and_stress(ask: Ask, desk: Desk) -> str:
     known = ask.known
     inputs = search_area(ask) | {name: known.get(name) for name in (*Finance.model_fields, "rate_rise", "count")}
     inputs["count"] = min(known["count"], len(ORDINALS)) if "count" in known else None
-    inputs["save"] = "save_place" in ask.also or any(word in ask.text for word in ("save", "shortlist", "keep the"))
+    refused = re.search(rf"(?:n't|\bdont|\bnot|\bno need to) (?:{_SAVING})", ask.text)
+    inputs["save"] = bool(re.search(_SAVING, ask.text)) and not refused
     steps = desk.plan("find_and_stress_test", inputs)
     if steps is None:
         return wording.paragraphs(rank(ask, desk), "Plans are turned off, so ask me to stress or save one by name.")

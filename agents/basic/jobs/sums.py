@@ -43,6 +43,8 @@ _ABOUT_HERSELF = (
 
 def calculate(ask: Ask, desk: Desk, sheet: Sheet, *, first: str = "", then: str = "") -> str:
     ask.calculation = None
+    doubted = [*ask.known.get("rivals", ()), *(["interest_rate"] if "rate_factor" in ask.known else [])]
+    sheet.missing += [fact for fact in doubted if fact not in sheet.missing]
     if sheet.missing:
         desk.run_all(*_remembering(ask, desk))
         return wording.paragraphs(wording.ask_for(ask, sheet), wording.what_was_read(ask, sheet))
@@ -155,7 +157,14 @@ def loan(ask: Ask, desk: Desk) -> str:
 
 
 def cash_flow(ask: Ask, desk: Desk) -> str:
-    return _on_either_loan(ask, desk, lambda each: deal_sheet("calculate_cash_flow", each, desk))
+    return _on_either_loan(ask, desk, lambda each: _holding_sheet(each, desk))
+
+
+def _holding_sheet(ask: Ask, desk: Desk) -> Sheet:
+    sheet = deal_sheet("calculate_cash_flow", ask, desk)
+    if "state" not in sheet.given and not sheet.missing:
+        sheet.notes.append("Tell me the state to include its duty and land tax.")
+    return sheet
 
 
 def returns(ask: Ask, desk: Desk) -> str:
@@ -202,11 +211,17 @@ def cgt(ask: Ask, desk: Desk) -> str:
 
 
 def flip(ask: Ask, desk: Desk) -> str:
-    return calculate(ask, desk, deal_sheet("calculate_flip", ask, desk))
+    sheet = deal_sheet("calculate_flip", ask, desk)
+    by_the_period = " a " in ask.said.get("holding_costs", "")
+    return calculate(ask, desk, _needing(sheet, "months") if by_the_period else sheet)
 
 
 def development(ask: Ask, desk: Desk) -> str:
-    return calculate(ask, desk, fill("calculate_development", ask))
+    sheet = fill("calculate_development", ask)
+    dearer_than_it_sells = not sheet.missing and ask.known["build_cost"] > ask.known["sale_price"]
+    if dearer_than_it_sells and "build_cost" in ask.fresh and ask.asked_before != "build_cost":
+        sheet.missing.append("build_cost")  # it may be the cost of them all
+    return calculate(ask, desk, sheet)
 
 
 def commercial(ask: Ask, desk: Desk) -> str:

@@ -11,6 +11,11 @@ _NO_MODEL = "No language model is connected, so I read questions by rules."
 
 
 def not_understood(ask: Ask, desk: Desk) -> str:
+    if ask.calculation and re.match(r"\W*(?:and|but|say|suppose|what if|what about|how about|if)\b", ask.text):
+        return (
+            "I could not tell what to change, so the last answer stands. Give me the input and its figure, as in "
+            "“rates up” with a percentage, or “rent” with the new amount."
+        )
     if ask.unread or set(ask.fresh) & ask.said.keys():
         return wording.paragraphs("I see figures, but no property question. I can do these:", wording.CAN_DO)
     return wording.paragraphs(f"I did not understand that. {_NO_MODEL} Here is what I can do:", wording.CAN_DO)

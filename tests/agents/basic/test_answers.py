@@ -58,7 +58,9 @@ def test_a_follow_up_keeps_the_other_inputs_and_shows_before_and_after(talk):
 
 
 def test_shorthand_and_changes_are_shown_as_they_were_read(talk):
-    assert "price $799,000" in talk.ask("They want 799 and it rents for 700, QLD. What will it cost me?").text
+    answer(talk, "They want 799 and it rents for 700, QLD. What will it cost me?", "price $799,000 (you wrote 799)")
+    answer(talk, "What if rates double?", "What is the interest rate now?")
+    answer(talk, "6%", "rates up 6", "at 12%")
     answer(talk, "Sorry, make it 790k", "price $790,000")
     answer(talk, "what if I get 20k off", "price $790,000, down $20,000")
     answer(talk, "I take home $2,900 a fortnight and have 45k saved. Where do I start?", "did not note $2,900")
@@ -83,7 +85,7 @@ def test_a_report_is_handed_to_its_writer_who_hands_back(talk, caller):
 
 def test_places_are_asked_about_and_listings_are_only_read(talk, caller):
     answer(talk, "Is Richmond any good at 1.2m?", "Which Richmond")
-    answer(talk, "VIC", "Richmond VIC", "$66,000")
+    answer(talk, "the Melbourne one", "Richmond VIC", "$66,000")
     answer(talk, "800", "3.47% gross")
     listing = (
         "Logan Central QLD. Offers over $650k, 4 bed 2 bath, rental appraisal $620-$650pw. "
@@ -166,6 +168,8 @@ def test_what_cannot_be_read_is_said_and_never_guessed(talk, caller):
         talk, "Cash flow on a 500k unit in Hobart, $480 a week, with $900 for the gardener", "did not use $900"
     )
     assert form_in(spare)[1]["weekly_rent"] == "480"
+    answer(talk, "Hobart unit, 500k, rented at 450 but market is 480 a week", "Which rent should I use: $450 or $480")
+    answer(talk, "480", "4.99% gross")
     answer(talk, "make the deposit 120%", "could not", "deposit")
     assert not answer(Talk(caller.client), "Who won the cricket?", "did not understand").steps.filter(kind="tool")
 

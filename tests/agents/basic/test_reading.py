@@ -80,6 +80,7 @@ def test_a_deal_is_read_in_any_order_and_wording(data):
     assert read_numbers(data.draw(st.sampled_from([", ", ". ", "; ", "\n", " and "])).join(clauses)) == values
 
 
+DEAL = "600k house in QLD, rent $550, 6.5% interest only"
 # Each conversation is its messages, then the job and some of the facts that the last one should leave.
 REWORDINGS = [
     (["SD on 700k vic?"], "duty", {"price": 700_000, "state": "VIC"}),
@@ -142,6 +143,40 @@ REWORDINGS = [
     (["we both earn 90k, 120k in a term deposit, what would you do"], "recommend", {"partner_income": 90_000}),
     (["median house price glenelg"], "suburb", {"property_type": "house"}),
     (["how much interest would I pay on 400k at 6%"], "loan", {"loan": 400_000}),
+    ([DEAL, "what if rates double"], "cash_flow", {"rate_rise": 6.5, "interest_rate": 6.5}),
+    ([DEAL, "bump the rate by 1% and the IO period ends"], "cash_flow", {"rate_rise": 1, "interest_only": False}),
+    ([DEAL, "2 more rate hikes of 0.25% each?"], "cash_flow", {"rate_rise": 0.5}),
+    ([DEAL, "rent is 5% lower"], "cash_flow", {"rent": 522.5, "rate_fall": None}),
+    ([DEAL, "what if I pay 5% less for it"], "cash_flow", {"price": 570_000, "interest_rate": 6.5}),
+    ([DEAL, "what if rates go up by $200"], "cash_flow", {"rent": 550}),
+    ([DEAL, "make the rent 480 and drop the price to 510k"], "cash_flow", {"price": 510_000, "state": "QLD"}),
+    ([DEAL, "Clients are on 200k and 45k, split 70/30. New or old?"], "new_or_established", {"shares": [70, 30]}),
+    (["550k unit yielding 5.2%, cost per week?"], "cash_flow", {"rent": 550}),
+    (["550k unit on a 3% net yield, cost per week?"], "cash_flow", {"rent": None}),
+    (["Factory, 1.8m, cap rate 5.75%"], "commercial", {"net_rent": 103_500}),
+    (["unit 680k rent 650 20% depoist 6.3%"], "cash_flow", {"deposit_percent": 20, "interest_rate": 6.3}),
+    (["540k house, 470pw, rates insurance etc 5k"], "cash_flow", {"expenses": 5000, "insurance": None}),
+    (["asking 720k but I can get it for 690k. rent 620"], "cash_flow", {"price": 690_000}),
+    (["Sold my unit for 520k. Now eyeing a 760k house at 590pw"], "cash_flow", {"price": 760_000}),
+    (["640k house rented at 500 but market is 580 a week"], "cash_flow", {"rent": None}),
+    (["700k house, 5 mins to the station, rent 560"], "cash_flow", {"interest_rate": None, "loan_years": None}),
+    (["Prices went up 8% last year. 700k house, rent 650"], "cash_flow", {"rate_rise": None, "interest_rate": None}),
+    (["700k house, Airbnb at $220 a night. cash flow?"], "cash_flow", {"rent": None}),
+    (["flat in the mid 600s, rent about 580"], "cash_flow", {"price": None}),
+    (["Sydney investor here, 700k house in Cairns, 650 rent"], "cash_flow", {"state": "QLD"}),
+    (["buy for 450, throw 70k at it, sell for 640 in half a year"], "flip", {"sale_price": 640_000, "months": 6}),
+    (["flip: buy 520k, holding costs $500 a week for 6 months"], "flip", {"holding_costs": 13_000}),
+    (["Duplex site 850k, construction 1.1m total, each sells for 1.15m"], "development", {"build_cost": 550_000}),
+    (
+        ["Nurse, 92k, 55k saved. Hate owing money. First steps?"],
+        "recommend",
+        {"income": 92_000, "risk_tolerance": "low"},
+    ),
+    (["I earn 95k and want to save 100k. Where do I start?"], "recommend", {"savings": None}),
+    (["best yields in SA under 700k", "stress test the top 3"], "find_and_stress", {"budget": 700_000, "count": 3}),
+    (["My daughter needs a home. Could my SMSF buy a flat and she pays rent?"], "smsf", {"related_party": True}),
+    (["My son says our SMSF can buy a unit and rent it out"], "smsf", {"related_party": None}),
+    (["Deception Bay QLD, o/o $720k, 4/2/2, appraised at 650-680 pw"], "listing", {"interest_rate": None}),
     (["What is LMI?"], "explain", {}),
     (["Will Brisbane prices keep rising?"], "forecast", {}),
     (["What's the weather like in Sydney?"], "", {}),
