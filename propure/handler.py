@@ -6,6 +6,7 @@ every middleware. All our views are synchronous, so none of that is needed.
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import cast
 
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
@@ -42,5 +43,5 @@ class StaticFilesMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith(settings.STATIC_URL):
-            return async_to_sync(self.serve)(request)
+            return cast(HttpResponseBase, async_to_sync(self.serve)(request))
         return self.get_response(request)
