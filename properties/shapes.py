@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -38,6 +39,12 @@ def _json_number(value: Decimal) -> float:
     return int(value) if value == int(value) else float(value)
 
 
+def _a_cent_or_more(value: Decimal) -> Decimal:
+    if value < Decimal("0.01"):  # it would be stored as nothing, which is not a price
+        raise ValueError("must be at least one cent")
+    return value
+
+
 LARGEST_AMOUNT = 10_000_000_000
 
 Number = Annotated[
@@ -47,7 +54,7 @@ Number = Annotated[
 ]
 Money = Annotated[Number, Unit("money")]
 Percent = Annotated[Number, Unit("percent")]
-Price = Annotated[Money, Field(gt=0, le=LARGEST_AMOUNT)]
+Price = Annotated[Money, Field(gt=0, le=LARGEST_AMOUNT), AfterValidator(_a_cent_or_more)]
 Amount = Annotated[Money, Field(ge=0, le=LARGEST_AMOUNT)]
 Share = Annotated[Percent, Field(ge=0, le=100)]
 

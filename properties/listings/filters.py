@@ -142,8 +142,10 @@ def _marked(name: str, state: str | None) -> Place | None:
 
 
 def _destination(change: MapChange, marked: list[Place]) -> tuple[str, Bounds] | None:
-    if change.bounds:
-        return "", change.bounds
+    if box := change.bounds:
+        if box.south > box.north or box.west > box.east:  # a side that is left out is Australia's
+            raise Problem("That area is outside Australia. Check south, north, west and east.")
+        return "", box
     name = change.suburb or change.city
     if marked and not change.suburb:
         return "", _around([point for each in marked if (point := point_of(each))], SUBURB_KM * 2)

@@ -135,6 +135,11 @@ def test_an_agent_moves_the_map_and_what_it_leaves_out_stays(call, caller, djang
     assert call("update_ui_filters", reset=True, state="sa")["highlight"] == []
 
 
+def test_one_side_that_leaves_no_area_is_refused(call):
+    with pytest.raises(Problem, match="outside Australia"):
+        call("update_ui_filters", north=-86)
+
+
 def test_the_map_does_not_guess_a_place(call):
     with pytest.raises(Problem, match=r"Which one\? .*Richmond VIC"):
         call("update_ui_filters", suburb="Richmond")

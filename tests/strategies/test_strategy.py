@@ -14,6 +14,12 @@ def approval(name, caller, **given):
     return tool.approval(tool.read(given), caller)
 
 
+def test_a_budget_of_under_a_cent_is_refused_and_not_kept(call):
+    with pytest.raises(Problem, match=r"budget.*one cent"):
+        call("create_strategy", type="SMSF", budget=0.001)
+    assert call("list_strategies")["strategies"] == []
+
+
 def test_a_new_strategy_starts_in_discovery_with_next_steps(call):
     made = call("create_strategy", type="cash flow", budget="650k", states="sa, Victoria", min_yield=4.5)
     assert (made["status"], made["type"], made["budget"]) == ("DISCOVERY", "CASH_FLOW", 650000)
