@@ -34,8 +34,8 @@ _NOT_MONEY = re.compile(
     re.I | re.X,
 )
 _OTHER_UNIT = re.compile(
-    r"\s?(?:%|per\s?cent|sq|m2|m²|square|ha\b|hectare|acre|km|met(?:re|er)|lit(?:re|er)|l\b|kw|bed|bath|car\b"
-    r"|years?\b|yrs?\b|months?\b|weeks?\b|days?\b|people|residents|[ap]m\b|st\b|nd\b|rd\b|th\b)",
+    r"\s?(?:%|per\s?cent|sq(?![a-z]{3})|m2|m²|square|ha\b|hectare|acre|km|met(?:re|er)|lit(?:re|er)|l\b|kw"
+    r"|bed|bath|car\b|years?\b|yrs?\b|months?\b|weeks?\b|days?\b|people|residents|[ap]m\b|st\b|nd\b|rd\b|th\b)",
     re.I,
 )
 _EACH = r"(?:per\s{0,2}|p[./]?\s?|/\s?|a\s|each\s|every\s)"

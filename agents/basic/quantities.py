@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from properties.amounts import PER_YEAR, Period, Quoted, find_amounts
+from properties.number_words import IN_WORDS, spoken
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,6 @@ class Quantity:
         return round(self.value * PER_YEAR[self.per or per] / PER_YEAR[per], 2)
 
 
-_NUMERALS = """
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-"""
-_WORDS = dict(zip(_NUMERALS.split(), [*range(20), *range(20, 100, 10)], strict=True))
-_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_SCALES = {"k": 10**3, "thousand": 10**3, "thou": 10**3, "grand": 10**3}
-_SCALES |= dict.fromkeys(("m", "mil", "mill", "million", "mn"), 10**6)
 _UNITS = {
     "percent": r"%|per ?cent\b|pc\b|pct\b|(?:percentage )?points?\b|pp\b",
     "basis_points": r"bps?\b|basis points?\b",
@@ -55,10 +48,6 @@ _WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|wee
 _HOURLY = re.compile(r" ?(?:(?:an|per) |/ ?|p/?)(?:hour|hr|h)\b")
 _DAILY = re.compile(r" ?(?:(?:a|per) |/ ?)(?:night|day)\b")
 _HALF_YEARLY = re.compile(r" (?:half[ -]yearly|twice a year|(?:a|per) half(?:[ -]year)?)\b")
-IN_WORDS = (
-    rf"(?:half an?|an?(?= (?:hundred|thousand|million|mil|percent|per cent)\b)|{_WORD})"
-    rf"(?:(?:[ -]| and )(?:{_WORD}|hundred|point(?= (?:{_WORD})\b)|a half|{'|'.join(_SCALES)})\b){{0,9}}"
-)
 _NUMBER = re.compile(
     r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
     rf"|(?P<words>{IN_WORDS})\b)"
@@ -174,24 +163,3 @@ def _amount(text: str, quoted: Quoted) -> Quantity:
     if high and text[: quoted.start].endswith("from "):
         return Quantity("money" if is_money else "number", high, quoted.start, quoted.end, quoted.period)
     return Quantity("money" if is_money else "number", quoted.low, quoted.start, quoted.end, quoted.period, high)
-
-
-def spoken(words: str) -> Decimal:
-    """As in "six hundred and fifty thousand", "half a million", "six and a half", "one point two million"."""
-    total = part = Decimal(0)
-    place = Decimal(0)  # of the next digit after "point"
-    for word in re.split(r"[ -]", words.replace("half an", "half").replace("half a", "half").replace("a half", "half")):
-        if word == "point":
-            place = Decimal("0.1")
-        elif word in _WORDS:
-            part += _WORDS[word] * (place or 1)
-            place /= 10
-        elif word in ("a", "an"):
-            part = Decimal(1)
-        elif word == "half":
-            part += Decimal("0.5")
-        elif word == "hundred":
-            part = (part or 1) * Decimal(100)
-        elif word in _SCALES:
-            total, part, place = total + (part or 1) * _SCALES[word], Decimal(0), Decimal(0)
-    return total + part

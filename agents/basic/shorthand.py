@@ -46,7 +46,7 @@ _NOTATIONS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] =
         (r"(\b\d\d?) pm(?= \d)", r"\1, management"),
         (r"(?<=\bup )a point\b|(?<=\bby )a point\b|(?<=\brise )a point\b", "1%"),
         (r"(?:<=?|≤) ?(?=\$?\d)", "under "),
-        (r"(?<![\w$.,-])(?=\d[\d.]{0,6}k (?:sq|bath|bed))", "$"),  # or "45k bathroom" would pass for a count
+        (r"(?<![\w$.,-])(?=\d[\d.]{0,6}k (?:bath|bed))", "$"),  # or "45k bathroom" would pass for a count
         (r"\bby (one|two|three)(?= instead|\W*$)", r"by \1 percent"),
         (r"\ba mil(?:l|lion)? and a half\b", "1.5m"),
     )

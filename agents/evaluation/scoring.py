@@ -6,10 +6,10 @@ from typing import Any
 
 from agents.engine.outline import usage_of
 from agents.evaluation.cases import Turn
-from agents.figures.spellings import figures_written
 from agents.models import Kind, Run, RunStatus, Status, Step, Usage
 from agents.tools.registry import all_tools
 from properties.errors import Problem
+from properties.spellings import figures_written
 
 CHECKS = {
     "finished": "Finished",

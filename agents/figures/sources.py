@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from agents.figures.spellings import plainly
 from agents.tools.registry import Tool
 from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from properties.schemas import Schema, flat_schema
+from properties.spellings import plainly
 
 
 def figures_of(tool: Tool, arguments: dict[str, Any], compact: dict[str, Any]) -> list[list[Any]]:

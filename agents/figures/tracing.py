@@ -10,12 +10,12 @@ from agents.basic.labels import label_named
 from agents.basic.quantities import quantities
 from agents.basic.shorthand import with_thousands
 from agents.figures.sources import exact, given_numbers, is_echo
-from agents.figures.spellings import figures_written, plainly
 from agents.llm.choice import BASIC
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
 from properties.figures import BARE, MONEY, PERCENT, Written, figures_in, numbers_in
 from properties.schemas import flat_schema
+from properties.spellings import figures_written, plainly
 from strategies.profiles.briefing import known_facts
 from strategies.profiles.facts import Facts
 

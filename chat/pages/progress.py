@@ -53,7 +53,7 @@ def plain(markdown: str, most: int = 240) -> str:
 
 def opening(summary: str) -> str:
     """A summary's conclusion: its first sentence, or two if the first is short."""
-    text = plain(summary.strip().partition("\n\n- ")[0])
+    text = plain(re.split(r"\n+(?:-|1\.) ", summary.strip())[0])
     return found[0] if (found := re.match(r".{60,}?[.?](?= [A-Z])", text)) else text
 
 

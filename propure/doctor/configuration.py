@@ -91,7 +91,8 @@ def outside_servers() -> Iterator[Finding]:
 
 def rules() -> Iterator[Finding]:
     today, checked = timezone.localdate(), rules_date()
-    ended = sorted({last.title for *_, last in all_rules().values() if last.ends and last.ends < today})
+    # A table that had ended when it was checked, as the Medicare thresholds always have, has no newer edition to get.
+    ended = sorted({last.title for *_, last in all_rules().values() if last.ends and last.checked <= last.ends < today})
     if ended:
         yield (
             "warning",

@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 
 from agents.figures.sources import figures_of
-from agents.figures.spellings import figures_written
 from agents.figures.tracing import Source, match
 from agents.tools.registry import all_tools
 from properties.figures import figures_in
+from properties.spellings import figures_written
 from tests.support.model_server import calls, say
 from tests.support.planted_figures import measure
 

@@ -23,5 +23,7 @@ def test_a_token_made_on_the_account_page_works_in_the_reference_under_the_stric
         page.locator(".execute").click()
         assert '"Me"' in page.locator(".live-responses-table .highlight-code").inner_text()
 
+        site.settled(site.send("Stamp duty on $650k in QLD?"))  # so that the dashboard has charts to draw
         page.goto("/admin/")
+        assert page.locator(".plot").count()
         assert complaints == []

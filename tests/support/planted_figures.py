@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from agents.figures.sources import figures_of
-from agents.figures.spellings import figures_written
 from agents.figures.tracing import Source, match
 from agents.tools.registry import all_tools
+from properties.spellings import figures_written
 from properties.states import STATE_NAMES
 
 MONEY = ("duty", "annual_interest", "net_cash_flow", "monthly_repayment", "weekly_cash_flow", "break_even_rent")

@@ -16,6 +16,7 @@ _SAVING = r"\b(?:save|(?<!\ba )short ?list|watch ?list|my list|bookmark|(?:keep|
 def find_and_stress(ask: Ask, desk: Desk) -> str:
     known = ask.known
     inputs = search_area(ask) | {name: known.get(name) for name in (*Finance.model_fields, "rate_rise", "count")}
+    inputs["taxable_income"] = known.get("income", desk.profile.get("annual_income"))
     inputs["count"] = min(known["count"], len(ORDINALS)) if "count" in known else None
     refused = re.search(rf"(?:n't|\bdont|\bnot|\bno need to) (?:{_SAVING})", ask.text)
     inputs["save"] = bool(re.search(_SAVING, ask.text)) and not refused

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from agents.basic.quantities import IN_WORDS, spoken
 from properties.figures import Written, figures_in
+from properties.number_words import IN_WORDS, spoken
 
 _DIGITS = r"\d[\d,]{0,15}(?:\.\d{1,8})?"
 _ALONE = r"(?<![\w$.,])(?<!\$ )(?<!AUD )"
