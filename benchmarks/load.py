@@ -67,7 +67,7 @@ async def main():
             await measure(rig, count, apart)
     print("Embedded:")
     async with running() as rig:
-        for count in (10, 20):
+        for count in (10, 20, 40):
             if not await measure(rig, count):
                 break
 
