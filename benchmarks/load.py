@@ -67,7 +67,7 @@ async def main():
             await measure(rig, count, apart)
     print("Embedded:")
     async with running() as rig:
-        for count in (10, 20, 40):
+        for count in (10, 20, 30):  # the worker has 32 threads
             if not await measure(rig, count):
                 break
 

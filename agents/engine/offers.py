@@ -14,6 +14,7 @@ from properties.shapes import Input
 
 DELEGATE, SWITCH, RUN_PLAN = "delegate_to_", "switch_to_", "run_plan"
 KEPT = ("type", "enum", "description", "required")
+HINTS = {"date": "YYYY-MM-DD. Never guess.", "percent": "In %"}
 
 
 class Delegation(Input):
@@ -82,8 +83,8 @@ def _lean(schema: Schema, brief: bool, top: bool = False) -> Schema:
         schema = schema["anyOf"][0] | {key: value for key, value in schema.items() if key != "anyOf"}
     lean = {key: schema[key] for key in KEPT if key in schema and not (top and key == "description")}
     lean.setdefault("type", "string")
-    if schema.get("format") == "date":
-        lean["description"] = f"{lean.get('description', '')} YYYY-MM-DD".strip()
+    if hint := HINTS.get(schema.get("format") or schema.get("x-unit", "")):
+        lean["description"] = f"{lean.get('description', '')} {hint}".strip()
     if "items" in schema:
         lean["items"] = _lean(schema["items"], brief, top=True)
     if "properties" in schema:

@@ -3,7 +3,9 @@
 from agents.engine import results
 from agents.engine.claims import Claim
 from agents.engine.tree import Tree
+from agents.figures.fractions import mistaken_fractions
 from agents.figures.sources import figures_of
+from agents.llm.choice import choose
 from agents.models import Kind, Status, Step
 from agents.shared_context import give_entries
 from agents.tools.registry import Caller, Tool, all_tools
@@ -31,6 +33,7 @@ def run_tool(claim: Claim) -> None:
     tool, caller = all_tools()[claim.step.name], caller_of(claim.tree, claim.step)
     given, missing = give_entries(claim.step, tool, claim.tree.run)
     arguments = _read(tool, given)
+    _query_fractions(claim, tool, given)
     if tool.writes:
         # The question, the effect and the result share one transaction, so nothing can change between them.
         with claim.finishing() as (tree, step):
@@ -71,6 +74,15 @@ def _read(tool: Tool, given: dict[str, object]) -> Input:
         raise Problem(
             f"{problem}. The inputs are: {', '.join(flat_schema(tool.input_model)['properties'])}."
         ) from problem
+
+
+def _query_fractions(claim: Claim, tool: Tool, given: dict[str, object]) -> None:
+    """Only once, in case the model meant it. Basic mode and the user's own edits always do."""
+    run, steps = claim.tree.run, claim.tree.steps
+    if claim.step.version > 1 or choose(run.agent).is_basic:
+        return
+    if (query := mistaken_fractions(tool, given, run.prompt)) and all(step.error != query for step in steps):
+        raise Problem(query)
 
 
 def _keep(tree: Tree, step: Step, tool: Tool, result: Result, given: dict[str, object], missing: list[str]) -> None:

@@ -75,6 +75,25 @@ def test_calls_with_odd_indexes_and_ids_each_run_once(model, talk, probe, labels
 
 
 @both_wires
+def loan_at(rate):
+    return calls(("calculate_loan", {"amount": 500000, "interest_rate": rate, "years": 30}))
+
+
+@pytest.mark.parametrize("second", [6, 0.06])
+def test_a_rate_passed_as_a_fraction_is_queried_once(model, talk, second):
+    model.script(loan_at(0.06), loan_at(second), say("Done."))
+    talk.ask("Repayments on $500k at 6% over 30 years?")
+    queried, result = model.asked[-1].results
+    assert "again with 6, not 0.06" in queried["error"]
+    assert (result["monthly_repayment"] == 2997.75) == (second == 6)
+
+
+def test_a_small_rate_that_the_user_gave_is_not_queried(model, talk):
+    model.script(loan_at(0.5), say("Done."))
+    talk.ask("I own 50% of it. Repayments on $500k at 0.5% over 30 years?")
+    assert model.asked[-1].results[0]["monthly_repayment"] == 1495.95
+
+
 def test_an_empty_reply_is_tried_again(model, talk):
     model.script(say(), say("Here."))
     assert talk.ask("Go").text == "Here."
