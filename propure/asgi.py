@@ -54,9 +54,9 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         await (sockets if is_our_origin(scope) else refuse)(scope, receive, send)
         return
     is_mcp = scope["type"] == "http" and scope["path"].rstrip("/") == "/mcp"
+    # Streams and MCP calls read the database on a thread of their own, so that a slow one holds up nobody else.
     async with ThreadSensitiveContext():
         try:
             await (mcp_server.application if is_mcp else pages)(scope, receive, send)
         finally:
-            # Streams and MCP calls read the database on a thread that ends with the request.
-            await sync_to_async(connections.close_all)()
+            await sync_to_async(connections.close_all)()  # that thread ends with the request

@@ -26,7 +26,17 @@ class TooLong(ModelFault):
     """The request did not fit the model's context window. The next try sends less."""
 
 
-def explain(error: Exception, choice: Choice) -> Problem:
+def lost_connection(error: Exception) -> bool:
+    timed_out = isinstance(error, TimeoutError) or getattr(error, "status_code", None) == 408
+    return timed_out or bool(NO_CONNECTION.search(without_keys(error)))
+
+
+def cut_off(choice: Choice) -> ModelFault:
+    return ModelFault(f"The model {choice.model} was cut off before it finished: its server gave no finish reason.")
+
+
+def explain(error: Exception, choice: Choice, answered: bool = False) -> Problem:
+    """`answered`: some of the reply had come."""
     status = getattr(error, "status_code", None)
     detail = without_keys(error)
     model = f"The model {choice.model}"
@@ -39,6 +49,8 @@ def explain(error: Exception, choice: Choice) -> Problem:
         return Problem(f"{model} refused the API key, or was given none. Check {key}. ({detail})")
     if status == 404 or "provider not provided" in detail.lower():
         return Problem(f"{model} was not found. Check {choice.setting}. ({detail})")
+    if "before a finish_reason" in detail or (answered and NO_CONNECTION.search(detail)):
+        return cut_off(choice)
     if NO_CONNECTION.search(detail):
         where = f"{choice.setting}_API_BASE, and that its server is running" if choice.api_base else "the network"
         return ModelFault(f"Could not connect to the model {choice.model}. Check {where}.", attempts=2)
@@ -57,7 +69,7 @@ def _usual_key(choice: Choice) -> str:
 
 
 def without_keys(error: Exception) -> str:
-    text = str(error).split("Traceback (most recent")[0]
+    text = re.split(r"Traceback \(most recent|Original exception:", str(error))[0]
     for name, value in os.environ.items():
         if name.endswith("_API_KEY") and len(value.strip()) >= 6:
             text = text.replace(value.strip(), "[key]")

@@ -12,7 +12,7 @@ from typing import Any
 from agents.background import background_loop
 from agents.llm.choice import Choice
 from agents.llm.exchange import CHARS_PER_TOKEN, Message, Reply, Request, Tokens
-from agents.llm.faults import ModelFault, explain
+from agents.llm.faults import ModelFault, cut_off, explain, lost_connection
 from agents.llm.library import litellm
 from agents.llm.plain_text import diverting_text
 from agents.llm.streamed_calls import LONGEST_ARGUMENTS, StreamedCalls
@@ -61,7 +61,7 @@ class HostedCall:
         finally:
             reading.cancel()
         if isinstance(error := reading.exception(), Exception):
-            raise explain(error, self.choice) from error
+            raise explain(error, self.choice, self._answered) from error
         return self._reply()
 
     @property
@@ -88,16 +88,25 @@ class HostedCall:
         return round(Decimal(str(sum(parts))), 8)
 
     async def _read(self) -> None:
-        async with asyncio.timeout(self.choice.timeout) as self._silence:
-            stream = await litellm.acompletion(**self._arguments())
-            async with aclosing(stream), diverting_text(stream, self._take_text):
+        try:
+            async with asyncio.timeout(self.choice.timeout) as self._silence:
+                await self._follow(await litellm.acompletion(**self._arguments()))
+        except Exception as error:
+            # Once the server has said that the reply is whole, a lost connection costs only its count of tokens.
+            if not (self._finish and lost_connection(error)):
+                raise
+
+    async def _follow(self, stream: Any) -> None:
+        async with aclosing(stream), diverting_text(stream, self._take_text):
+            try:
                 async for chunk in stream:
                     self._take(chunk)
                     if len(self._text) > LONGEST_REPLY or self._calls.length > 2 * LONGEST_ARGUMENTS:
                         self._finish = "length"
                         return
+            finally:
                 # litellm makes up a finish reason and a usage where the server sent none. These are the server's own.
-                self._finish = stream.received_finish_reason or stream.intermittent_finish_reason
+                self._finish = self._finish or stream.received_finish_reason or stream.intermittent_finish_reason
                 reported = (getattr(chunk, "usage", None) for chunk in reversed(stream.chunks))
                 self._usage = next((usage for usage in reported if usage and usage.prompt_tokens), None)
 
@@ -165,7 +174,7 @@ class HostedCall:
         if self._finish == "content_filter":
             raise Problem(f"{model} withheld its answer under the provider's content filter. Try other words.")
         if not self._finish:
-            raise ModelFault(f"{model} was cut off before it finished.")
+            raise cut_off(self.choice)
         if not text.strip() and not calls:
             cause = (
                 "reached its token limit before it said anything" if self._finish == "length" else "sent an empty reply"

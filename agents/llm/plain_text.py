@@ -10,6 +10,8 @@ from typing import Any
 
 from openai import AsyncStream
 
+MOST_REPEATS = 20  # litellm is shown any more, because it stops a model that is stuck on one token
+
 
 @asynccontextmanager
 async def diverting_text(stream: Any, take: Callable[[str], bool]) -> AsyncIterator[None]:
@@ -18,9 +20,18 @@ async def diverting_text(stream: Any, take: Callable[[str], bool]) -> AsyncItera
     if not isinstance(source, AsyncStream):
         yield
         return
-    stream.completion_stream = (chunk async for chunk in source if not ((text := _only_text(chunk)) and take(text)))
+    stream.completion_stream = _undiverted(source, take)
     async with source:
         yield
+
+
+async def _undiverted(source: AsyncIterator[Any], take: Callable[[str], bool]) -> AsyncIterator[Any]:
+    last, repeats = "", 0
+    async for chunk in source:
+        text = _only_text(chunk)
+        last, repeats = text, repeats + 1 if text == last else 0
+        if not (text and repeats < MOST_REPEATS and take(text)):
+            yield chunk
 
 
 def _only_text(chunk: Any) -> str:

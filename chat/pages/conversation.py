@@ -18,7 +18,7 @@ from agents.roster import ORCHESTRATOR, roster
 from chat.conversations import send_message
 from chat.models import Session
 from chat.pages.history import recent
-from chat.pages.steering import refusals_as_text
+from chat.pages.refusals import refusals_as_text, refuse_anothers
 from chat.pages.turns import turns_of
 from properties.errors import Problem
 from properties.labels import written
@@ -82,11 +82,6 @@ def _as_words(template: Template, given: dict[str, Any]) -> str:
     )
 
 
-def _refuse_anothers(request: HttpRequest, session_id: UUID) -> None:
-    if Session.objects.filter(id=session_id).exclude(user=signed_in(request)).exists():
-        raise Http404
-
-
 def _send(request: HttpRequest, session_id: UUID, text: str, plan: dict[str, Any] | None = None) -> None:
     user = signed_in(request)
     count_message(user.id)
@@ -113,7 +108,7 @@ def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def start_plan(request: HttpRequest, session_id: UUID, name: str) -> HttpResponse:
-    _refuse_anothers(request, session_id)
+    refuse_anothers(request, session_id)
     if (template := _plans().get(name)) is None:
         raise Http404
     form = SchemaForm(template.input_model, request.POST if request.method == "POST" else None, auto_id="plan-%s")
@@ -131,5 +126,5 @@ def start_plan(request: HttpRequest, session_id: UUID, name: str) -> HttpRespons
 
 @require_safe
 def plans(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    _refuse_anothers(request, session_id)
+    refuse_anothers(request, session_id)
     return render(request, "chat/plans.html", {"plans": _plans(), "session_id": session_id})

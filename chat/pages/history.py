@@ -13,7 +13,7 @@ from chat.conversations import delete_conversation, rename
 from chat.memory import search_conversations
 from chat.models import Session
 from chat.pages.progress import plain
-from chat.pages.steering import refusals_as_text
+from chat.pages.refusals import refusals_as_text
 from properties.errors import Problem
 from properties.requests import signed_in
 from properties.text import clean_text

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import Caller, Tool, all_tools
-from chat.models import Session
 from chat.pages.figures import trace
 from chat.pages.progress import Node, opening
+from chat.pages.refusals import refuse_anothers
 from properties.errors import Problem
 from properties.form_values import query_string
 from properties.labels import written
@@ -100,10 +100,8 @@ def rework(request: HttpRequest, run_id: UUID, step_id: UUID) -> HttpResponse:
 
 @require_safe
 def panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    user = signed_in(request)
-    if Session.objects.filter(id=session_id).exclude(user=user).exists():
-        raise Http404
-    recent = Run.objects.filter(conversation_id=session_id, user=user).order_by("-number")[:MOST_RESULTS]
+    refuse_anothers(request, session_id)
+    recent = Run.objects.filter(conversation_id=session_id, user=signed_in(request)).order_by("-number")[:MOST_RESULTS]
     steps = Step.objects.filter(run__in=list(recent.values_list("id", flat=True)), kind=Kind.TOOL, status=Status.DONE)
     latest = steps.defer("compact").order_by("-finished_at")[:MOST_RESULTS]
     results = [

@@ -1,8 +1,6 @@
 """What the user can do to a turn. Each answers 204, and the change reaches every tab over its websocket."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,29 +8,14 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from agents.engine import controls
-from agents.models import Run, Step
+from agents.models import Run
 from chat.models import Message, Role
 from chat.pages.progress import Node, tree
+from chat.pages.refusals import refusals_as_text
 from properties.changes import announce
 from properties.errors import Problem
 from properties.requests import signed_in
 from properties.schema_forms import SchemaForm
-
-
-def refusals_as_text(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """The page shows a plain-text refusal as a passing notice, and leaves everything else as it was."""
-
-    @wraps(view)
-    def guarded(*args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return view(*args, **kwargs)
-        except Problem as problem:
-            status = getattr(problem, "status", 429 if hasattr(problem, "wait") else 400)
-            return HttpResponse(str(problem), content_type="text/plain; charset=utf-8", status=status)
-        except (Run.DoesNotExist, Step.DoesNotExist) as error:
-            raise Http404 from error
-
-    return guarded
 
 
 def _own_run(request: HttpRequest, run_id: UUID) -> Run:

@@ -6,7 +6,6 @@ import io
 import json
 from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -28,18 +27,16 @@ class Refused(Exception):
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    # A thread for each request, as Django's views have, so that a slow tool holds up nobody else.
-    async with ThreadSensitiveContext():
-        try:
-            caller = await database_sync_to_async(_admit)(ASGIRequest(scope, io.BytesIO()))
-        except Refused as refusal:
-            headers = [(name.encode(), value.encode()) for name, value in refusal.headers.items()]
-            await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
-            await send({"type": "http.response.body", "body": refusal.body})
-            return
-        # Importing mcp takes a second, which would stall every stream if it ran on the event loop.
-        tools = await asyncio.to_thread(importlib.import_module, "propure.mcp_server.tools")
-        await tools.serve(caller, scope, receive, send)
+    try:
+        caller = await database_sync_to_async(_admit)(ASGIRequest(scope, io.BytesIO()))
+    except Refused as refusal:
+        headers = [(name.encode(), value.encode()) for name, value in refusal.headers.items()]
+        await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+        await send({"type": "http.response.body", "body": refusal.body})
+        return
+    # Importing mcp takes a second, which would stall every stream if it ran on the event loop.
+    tools = await asyncio.to_thread(importlib.import_module, "propure.mcp_server.tools")
+    await tools.serve(caller, scope, receive, send)
 
 
 def _admit(request: HttpRequest) -> Caller:

@@ -74,7 +74,6 @@ def test_calls_with_odd_indexes_and_ids_each_run_once(model, talk, probe, labels
     assert [result["name"] for result in model.asked[2].results] == ["a", "b", "c", "a"]
 
 
-@both_wires
 def loan_at(rate):
     return calls(("calculate_loan", {"amount": 500000, "interest_rate": rate, "years": 30}))
 
@@ -94,6 +93,7 @@ def test_a_small_rate_that_the_user_gave_is_not_queried(model, talk):
     assert model.asked[-1].results[0]["monthly_repayment"] == 1495.95
 
 
+@both_wires
 def test_an_empty_reply_is_tried_again(model, talk):
     model.script(say(), say("Here."))
     assert talk.ask("Go").text == "Here."
@@ -125,6 +125,25 @@ def test_an_answer_without_end_is_cut_short(model, talk):
     model.script(say(*(f"{count} {'again ' * 500}" for count in range(50)), threading.Event()))
     text = talk.ask("Go").text
     assert "cut short" in text and 100_000 < len(text) < 104_000
+
+
+def test_a_model_stuck_on_one_token_is_stopped_and_tried_again(model, talk):
+    model.script(say(*["again "] * 150, never := threading.Event()), say(*["-"] * 60, " Whole answer."))
+    assert talk.ask("Go").text == "-" * 60 + " Whole answer."
+    never.set()
+
+
+def test_a_whole_reply_is_kept_when_the_connection_then_breaks(model, talk, probe):
+    model.script(calls(("probe", {"name": "a"}), dropped_at_end=True), say("Whole ", "answer.", dropped_at_end=True))
+    assert (talk.ask("Go").text, probe.started) == ("Whole answer.", ["a"])
+    assert list(Usage.objects.values_list("error", "estimated")) == [("", True)] * 2
+
+
+@pytest.mark.parametrize(("finish", "told"), [("drop", "cut off"), ("cut", "cut off"), ("error", "failed")])
+def test_half_a_reply_is_tried_four_times_and_never_marked_done(model, talk, finish, told):
+    model.script(lambda asked: say("Half a", 0.05, finish=finish))
+    run = talk.ask("Go")
+    assert (run.status, len(model.asked)) == ("failed", 4) and told in run.error
 
 
 def test_plain_text_keeps_its_place_among_chunks_that_hold_more(model, talk):

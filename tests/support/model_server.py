@@ -22,6 +22,7 @@ class Reply:
     calls: list = field(default_factory=list)  # (name, arguments); text arguments are sent as they are
     deltas: list = field(default_factory=list)  # raw OpenAI deltas
     finish: str | None = None  # "length" or "content_filter"; "cut" ends the stream with no reason; "drop" breaks it
+    dropped_at_end: bool = False  # the connection breaks just after the finish reason
     usage: tuple | None = (100, 20)
     status: int = 200
     message: str = ""
@@ -157,6 +158,10 @@ class Handler(BaseHTTPRequestHandler):
         if reply.finish != "cut":
             for chunk in wire.ending(reply, self.server.sign):
                 self.event(chunk)
+                if reply.dropped_at_end and chunk["choices"][0]["finish_reason"]:
+                    time.sleep(0.1)  # or the client may learn of the break before it has read this
+                    self.close_connection = True
+                    return
         self.wfile.write(b"0\r\n\r\n")
 
     def event(self, data):

@@ -1,5 +1,4 @@
 import gc
-import socket
 import sys
 import threading
 from contextlib import nullcontext
@@ -28,32 +27,24 @@ class Command(UserCommand):
         parser.add_argument("--no-link", action="store_true", help="print no sign-in link, and make no account")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from daphne.server import Server  # first, because it sets up Twisted's event loop
-
+        from propure import web_server
         from propure.asgi import application
 
         if options["data"] and not options["data"].exists():
             raise Problem(f"There is nothing to import at {options['data']}.")
-        listener = _listen(options["host"], options["port"])
+        listener = web_server.listen(options["host"], options["port"])
         address = settings.PROPURE_URL or _address(options["host"], listener.getsockname()[1])
         (settings.PROPURE_HOME / "address").write_text(address)
         link = "" if options["no_link"] else sign_in_link(self.user, address)
-        server = Server(application, endpoints=["the socket above"], server_name="propure")
-        server.endpoints = []  # it insists on one, but is handed the bound socket instead
-        server.ready_callable = lambda: self._ready(server, listener, address, link)
         # Threads that parse a big file must give way often, or streaming stutters.
         sys.setswitchinterval(0.001)
         with worker_inside() if settings.EMBEDDED else nullcontext():
             if options["data"]:
                 queue_import([options["data"].resolve()], self.user)
             threading.Thread(target=_settle_in, name="warm-up", daemon=True).start()
-            server.run()
+            web_server.serve(application, listener, lambda: self._greet(address, link))
 
-    def _ready(self, server: Any, listener: socket.socket, address: str, link: str) -> None:
-        from twisted.internet import reactor
-
-        reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
-        listener.close()
+    def _greet(self, address: str, link: str) -> None:
         choice = choose(ORCHESTRATOR)
         model = (
             "basic mode; set GEMINI_API_KEY or PROPURE_MODEL to connect a model" if choice.is_basic else choice.model
@@ -63,20 +54,6 @@ class Command(UserCommand):
             self.stdout.write("Sign in with this link. It works once, for 15 minutes; `propure login` makes another.")
             self.stdout.write(link)
             self.stdout.flush()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    """Binding first gives a clear error, where Daphne would log one and exit as if all were well."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=512)
-    except (OSError, OverflowError) as error:
-        raise Problem(
-            f"Cannot listen on {host}:{port}: {error}. Choose another with --port, or PORT= for make."
-        ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    listener.setblocking(False)
-    return listener
 
 
 def _address(host: str, port: int) -> str:
