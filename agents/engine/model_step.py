@@ -7,11 +7,13 @@ from decimal import Decimal
 from agents.budgets import check_budget
 from agents.engine.calls import take_reply
 from agents.engine.claims import Claim, Lost
+from agents.engine.offers import SWITCH
 from agents.engine.prompting import build_request
 from agents.engine.speech import Speech
 from agents.engine.tree import Tree
 from agents.llm.choice import Choice, choose
 from agents.llm.exchange import Reply, Request, Tokens
+from agents.llm.faults import ModelFault
 from agents.models import Kind, Status, Step, Usage
 from properties.store import release_connection
 from properties.text import clean_json, clean_text
@@ -31,7 +33,10 @@ def run_model(claim: Claim) -> None:
     with claim.finishing() as (tree, step):
         if reply.calls and not request.allow_tools:
             reply = replace(reply, text=_left_undone(tree, step, reply), calls=[], provider_fields={})
-        elif reply.text.lstrip().startswith(PARROTED) and (found := _conclusions(tree, step)):
+        elif reply.text.lstrip().startswith(PARROTED) and not reply.calls:
+            if not (found := _conclusions(tree, step)):
+                cause = "wrote a raw tool result instead of an answer. Retry, or use a larger model"
+                raise ModelFault(f"The model {choice.model} {cause}.", attempts=1)
             reply = replace(reply, text="\n\n".join(found))
         take_reply(tree, step, reply, choice.model, used_ids)
 
@@ -86,9 +91,8 @@ def _ask(claim: Claim, choice: Choice, request: Request) -> Reply:
 
 def _conclusions(tree: Tree, step: Step) -> list[str]:
     """The summaries of the last few tools that this agent ran."""
-    done = [
-        each for each in tree.below(tree.find(step.parent_id)) if each.kind == Kind.TOOL and each.status == Status.DONE
-    ]
+    tools = (each for each in tree.below(tree.find(step.parent_id)) if each.kind == Kind.TOOL)
+    done = [each for each in tools if each.status == Status.DONE and not each.name.startswith(SWITCH)]
     return list(dict.fromkeys(str((each.compact or {}).get("summary", "")) for each in done))[-3:]
 
 

@@ -1,18 +1,25 @@
 """Catching a model that turns the user's 6.3% into 0.063. The sums would all run, and all be wrong."""
 
+from decimal import Decimal
 from typing import Any
 
-from agents.figures.sources import given_numbers
 from agents.tools.registry import Tool
 from properties.figures import PERCENT
+from properties.schemas import flat_schema
 from properties.spellings import figures_written
 
+LARGEST = Decimal("0.2")  # above this, she may have said "a quarter of a point" beside a 25% deposit
 
-def mistaken_fractions(tool: Tool, arguments: dict[str, Any], prompt: str) -> str:
-    """What to tell the model, or nothing."""
-    given = {number.value for number in given_numbers(tool, arguments) if number.kind == PERCENT}
-    small = sorted(value for value in given if 0 < value < 1)
+
+def rates_as_said(tool: Tool, arguments: dict[str, Any], prompt: str) -> dict[str, float]:
+    """Each input that is a hundredth of a percentage in the prompt, with that percentage."""
+    fields = flat_schema(tool.input_model)["properties"]
+    given = {
+        name: Decimal(str(value))
+        for name, value in arguments.items()
+        if fields.get(name, {}).get("x-unit") == PERCENT and type(value) in (int, float)
+    }
+    small = {name: value for name, value in given.items() if 0 < value <= LARGEST}
     said = {figure.value for figure in figures_written(prompt) if figure.kind == PERCENT} if small else set()
-    mistaken = [value for value in small if value not in said and value * 100 in said - given]
-    mends = ", and ".join(f"{(value * 100).normalize():f}, not {value:f}" for value in mistaken)
-    return f"Rates are in per cent. Call {tool.name} again with {mends}." if mends else ""
+    unused = said - set(given.values())
+    return {name: float(value * 100) for name, value in small.items() if value not in said and value * 100 in unused}

@@ -7,6 +7,7 @@ from strategies.calculators import CALCULATORS, Calculator
 
 ALSO_HELD_BY = {
     "calculate_stamp_duty": ("orchestrator",),
+    "calculate_loan": ("orchestrator",),
     "calculate_cash_flow": ("orchestrator", "report_writer"),
     "calculate_borrowing_power": ("strategist",),
     "calculate_roi": ("report_writer",),

@@ -78,19 +78,26 @@ def loan_at(rate):
     return calls(("calculate_loan", {"amount": 500000, "interest_rate": rate, "years": 30}))
 
 
-@pytest.mark.parametrize("second", [6, 0.06])
-def test_a_rate_passed_as_a_fraction_is_queried_once(model, talk, second):
-    model.script(loan_at(0.06), loan_at(second), say("Done."))
-    talk.ask("Repayments on $500k at 6% over 30 years?")
-    queried, result = model.asked[-1].results
-    assert "again with 6, not 0.06" in queried["error"]
-    assert (result["monthly_repayment"] == 2997.75) == (second == 6)
+def test_her_rate_passed_as_a_fraction_is_read_as_she_said_it(model, talk):
+    model.script(loan_at(0.06), say("Done."))
+    run = talk.ask("Repayments on $500k at 6% over 30 years?")
+    [result] = model.asked[-1].results
+    assert result["monthly_repayment"] == 2997.75
+    assert result["read_in_per_cent_as_the_user_said"] == {"interest_rate": 6}
+    assert run.steps.get(name="calculate_loan").arguments["interest_rate"] == 6
 
 
-def test_a_small_rate_that_the_user_gave_is_not_queried(model, talk):
-    model.script(loan_at(0.5), say("Done."))
-    talk.ask("I own 50% of it. Repayments on $500k at 0.5% over 30 years?")
-    assert model.asked[-1].results[0]["monthly_repayment"] == 1495.95
+@pytest.mark.parametrize("words", ["I own 10% of it, and pay 0.1%.", "I pay next to nothing."])
+def test_any_other_small_rate_is_left_as_it_is(model, talk, words):
+    model.script(loan_at(0.1), say("Done."))
+    talk.ask(f"{words} Repayments on $500k over 30 years?")
+    assert model.asked[-1].results[0]["monthly_repayment"] == 1409.88
+
+
+def test_a_raw_result_is_never_the_answer(model, talk):
+    model.script(calls(("switch_to_analyst", {"reason": "Sums"})), say("<tool_response>{}</tool_response>"))
+    run = talk.ask("Go")
+    assert (run.status, run.text) == ("failed", "") and "larger model" in run.error
 
 
 @both_wires
