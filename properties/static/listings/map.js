@@ -3,6 +3,7 @@
 (() => {
   const AUSTRALIA = { south: -43.7, north: -10.5, west: 113, east: 154 };
   const SETTLE_MS = 150;
+  const SIDES = [0, -18, 18, -30, 30].flatMap((down) => [["right", [14, down]], ["left", [-14, down]]]);
   const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
 
   const element = (tag, properties = {}, ...children) => {
@@ -77,11 +78,9 @@
         field.value = field.name.endsWith("price") ? value.toLocaleString("en-AU") : value;
       }
       this.layers.highlights.clearLayers();
-      // Neighbours from north to south take turns at each side, so their names do not cover one another.
-      for (const [turn, { name, at }] of (view.highlight ?? []).sort((one, other) => other.at[0] - one.at[0]).entries()) {
-        const [direction, across] = turn % 2 ? ["left", -14] : ["right", 14];
+      for (const { name, at } of view.highlight ?? []) {
         L.circleMarker(at, { radius: 14, className: "highlight", interactive: false })
-          .bindTooltip(element("span", {}, name), { permanent: true, direction, offset: [across, 0] })
+          .bindTooltip(element("span", {}, name), { permanent: true, direction: "right" })
           .addTo(this.layers.highlights);
       }
     }
@@ -173,18 +172,37 @@
           .on("click", () => this.map.openPopup(popup(), at))
           .addTo(this.layers.suburbs);
       }
-      this.layers.highlights.eachLayer((ring) => ring.bringToFront());
+      this.placeNames();
       const swatches = legend.map((words, shade) => element("li", {}, element("span", { className: `swatch shade-${shade}` }), words));
       this.root.querySelector("[data-legend]").replaceChildren(element("li", {}, title), ...swatches);
     }
 
+    // Each name takes the first side of its ring where it is whole and covers no other.
+    placeNames() {
+      const frame = this.map.getContainer().getBoundingClientRect();
+      const taken = [];
+      const whole = (box) => box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
+      const clear = (box) => taken.every((other) => box.right < other.left || box.left > other.right || box.bottom < other.top || box.top > other.bottom);
+      this.layers.highlights.eachLayer((ring) => {
+        const name = ring.bringToFront().getTooltip();
+        const put = ([direction, offset]) => {
+          Object.assign(name.options, { direction, offset });
+          name.update();
+          return name.getElement().getBoundingClientRect();
+        };
+        const sides = SIDES.filter((side) => whole(put(side)));
+        taken.push(put(sides.find((side) => clear(put(side))) ?? sides[0] ?? SIDES[0]));
+      });
+    }
+
     // The largest come first, and a name is written only where there is room for it.
     drawTowns(towns) {
-      const taken = [];
+      const [taken, size] = [[], this.map.getSize()];
       for (const { name, latitude, longitude } of towns) {
         const at = [latitude, longitude];
         const point = this.map.latLngToContainerPoint(at);
         L.circleMarker(at, { radius: 2, className: "town", interactive: false }).addTo(this.layers.towns);
+        if (Math.min(point.x, size.x - point.x) < 3.5 * name.length || point.y > size.y - 26) continue;
         if (taken.some((other) => Math.abs(other.x - point.x) < 110 && Math.abs(other.y - point.y) < 45)) continue;
         taken.push(point);
         const icon = L.divIcon({ className: "town-name", iconSize: [140, 16], iconAnchor: [70, -8], html: element("span", {}, name) });

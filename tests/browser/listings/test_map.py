@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 from playwright.sync_api import expect
 
@@ -33,3 +34,17 @@ def test_listings_go_from_a_file_to_a_map_that_the_user_and_the_agents_share(pag
     page.get_by_text("2 in view").wait_for()
     known = json.loads(saved.value.text())
     assert (known["max_price"], known["set_by"], known["place"]) == (1_000_000, "user", "around Ipswich QLD")
+
+
+def test_the_names_of_neighbours_stay_whole_and_apart_on_a_narrow_map(page, run_tool):
+    run_tool("update_ui_filters", highlight=["Brisbane QLD", "South Brisbane QLD", "Ipswich QLD"], reset=True)
+    page.set_viewport_size({"width": 390, "height": 900})
+    page.goto("/map")
+    expect(page.locator(".leaflet-tooltip")).to_have_count(3)
+    page.locator(".town-name").first.wait_for()
+    frame, *names = page.locator(".map, .leaflet-tooltip").evaluate_all(
+        "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    assert all(frame["left"] <= name["left"] and name["right"] <= frame["right"] for name in names)
+    for one, other in permutations(names, 2):
+        assert not (one["left"] <= other["left"] < one["right"] and abs(one["top"] - other["top"]) < one["height"])
