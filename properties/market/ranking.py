@@ -1,5 +1,6 @@
 """Ranking suburbs on their summaries."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from operator import itemgetter
@@ -12,12 +13,14 @@ from properties.errors import Problem
 from properties.formats import money, percent
 from properties.market.asking import Dwelling, question, url_of
 from properties.market.bulk import stream
+from properties.market.choice import USUAL_BEDROOMS
 from properties.market.fit import FIT_FIELDS, NO_SKILL, RECIPES, fit_of, fit_score
 from properties.market.models import Place, SuburbSummary
 from properties.market.periods import in_words, last_day
 from properties.market.places.distance import Point, box_around, km_between, point_of
 from properties.market.places.lookup import find_place
 from properties.market.readings import published
+from properties.market.regions import is_regional, regions_in
 from properties.market.rows import PLACE_FIELDS, Row, SuburbRow, credits_of, past_growth, suburb_row, summary_rows
 from properties.market.stats import why_missing
 from properties.shapes import Input, Percent, Price, Result, Share
@@ -28,12 +31,13 @@ StrategyType = Annotated[
     BeforeValidator(lambda value: "_".join(value.upper().split()) if isinstance(value, str) else value),
 ]
 _ORDERS = {"yield": "gross yield", "price": "lowest price", "fit": "fit for the strategy", "distance": "distance"}
+_REGIONAL = re.compile(r"(?:regional|country|rural|rest of)(?: (.+))?", re.I)
 _READ_FOR = {"yield": ["price", "rent"], "price": ["price"], "fit": ["gross_yield", *FIT_FIELDS], "distance": []}
 
 
 class RankingInput(Input):
     state: State | None = None
-    near: str | None = Field(None, max_length=120, description="A city or suburb.")
+    near: str | None = Field(None, max_length=120, description="A city, a suburb, or such as “regional Victoria”.")
     within_km: float = Field(50, gt=0, le=2000, title="Within (km)")
     dwelling: Dwelling = "house"
     max_price: Price | None = Field(None, title="Highest median price")
@@ -66,8 +70,9 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
     """`states` narrows a search that names no place, and `notes` join the warnings."""
     if given.growth_years not in (1, 5, 10):
         raise Problem("growth_years: choose 1, 5 or 10.")
-    state = given.state or read_state(given.near or "")
-    city = _city(given.near, state) if given.near and not read_state(given.near) else None
+    regional = _regional_state(given)
+    state = regional or given.state or read_state(given.near or "")
+    city = _city(given.near, state) if given.near and not regional and not read_state(given.near) else None
     states = [state] if state else [] if city else states
     sort, strategy, warnings = _order(given, city)
     rows = _candidates(given, sort, states, point_of(city) if city else None)
@@ -78,8 +83,15 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
         suburb_row(row, years, shared_with=row["shared_with"], fit=strategy and fit_of(strategy, row)) for row in best
     ]
     sources, warnings = credits_of(best), [*notes, *warnings]
-    if city and not published().filter(source="postcodes").exists():
-        unplaced = summary_rows(given.dwelling, state=city.state, price__isnull=False, place__latitude=None)
+    if sort == "yield" and any(row["rent_area"].endswith("bedrooms") for row in best):
+        warnings.append(
+            f"Rents are for {USUAL_BEDROOMS[given.dwelling]} bedrooms and prices are for all sizes, "
+            "so the yield is overstated where most sales are of smaller homes."
+        )
+    if (city or regional) and not published().filter(source="postcodes").exists():
+        unplaced = summary_rows(
+            given.dwelling, state=city.state if city else state, price__isnull=False, place__latitude=None
+        )
         warnings += ["Some suburbs cannot be located, and are left out, until the postcodes are fetched."] * bool(
             unplaced
         )
@@ -104,6 +116,13 @@ def rank_suburbs(given: RankingInput, states: Sequence[str] = (), notes: Sequenc
         sources=sources,
         warnings=warnings,
     )
+
+
+def _regional_state(given: RankingInput) -> str | None:
+    """The state whose capital is to be left out."""
+    if not (named := _REGIONAL.fullmatch(given.near or "")):
+        return None
+    return read_state(named[1]) if named[1] else given.state
 
 
 def _city(name: str, state: str | None) -> Place:
@@ -154,10 +173,14 @@ def _candidates(given: RankingInput, sort: str, states: Sequence[str], centre: P
     box = box_around(centre, given.within_km, "place__") if centre else {}
     # Reading only what the order needs halves the time. The few that are shown are read in full afterwards.
     fields = ["place_id", "state", "price_area", "population", *_READ_FOR[sort]]
-    fields += ["place__latitude", "place__longitude"] if centre else []
+    regional = _regional_state(given)
+    fields += ["place__latitude", "place__longitude"] if centre or regional else []
     chosen = {name: value for name, value in filters.items() if value is not None} | box
     held = SuburbSummary.objects.filter(dwelling=given.dwelling, **chosen).values_list(*fields)
     rows = [dict(zip(fields, row, strict=True)) for row in stream(held)]
+    if regional:
+        placed = [(row, (row["place__latitude"], row["place__longitude"])) for row in rows]
+        return [row for row, point in placed if None not in point and is_regional(regional, point)]
     if not centre:
         return rows
     for row in rows:
@@ -198,6 +221,8 @@ def _in_full(groups: list[list[Row]], dwelling: str) -> list[Row]:
 
 def _where(given: RankingInput, city: Place | None, states: Sequence[str]) -> str:
     words = [f"within {given.within_km:g} km of {city.name}"] if city else [f"in {' or '.join(states)}"] * bool(states)
+    if regional := _regional_state(given):
+        words = [f"in {regional} outside {regions_in(regional)[0].name}"]
     limits = [f"a median up to {money(given.max_price)}"] * (given.max_price is not None)
     limits += [f"a yield of at least {percent(given.min_yield)}"] * (given.min_yield is not None)
     limits += [f"past growth of at least {percent(given.min_growth, 1)} a year"] * (given.min_growth is not None)
@@ -224,6 +249,10 @@ def _summary(given: RankingInput, where: str, sort: str, rows: list[SuburbRow], 
 def _why_none(given: RankingInput, where: str, states: Sequence[str]) -> str:
     held = SuburbSummary.objects.filter(dwelling=given.dwelling, price__isnull=False)
     held = held.filter(state__in=states) if states else held
+    if _regional_state(given) and held.exists():
+        anywhere = RankingInput(near=given.near, state=given.state, dwelling=given.dwelling)
+        if not _candidates(anywhere, "price", states, None):
+            return f"I cannot rank {where}: I hold suburb prices only for the capital."
     if held.filter(gross_yield__isnull=False).exists() or (given.sort == "price" and held.exists()):
         return f"No suburb with sound figures fits: {where}. Try a higher price, a wider area or a lower yield."
     reasons = [reason for state in states for reason in why_missing(state)]

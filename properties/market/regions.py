@@ -74,3 +74,9 @@ def region_of(state: str, point: Point | None) -> Region | None:
     if len(regions) == 1:
         return regions[0]
     return next((region for region in regions if point and (not region.outline or region.holds(point))), None)
+
+
+def is_regional(state: str, point: Point) -> bool:
+    """Whether the point lies outside the state's capital. All of the ACT is Canberra."""
+    capital, *rest = regions_in(state)
+    return bool(rest) and not capital.holds(point)

@@ -1,6 +1,7 @@
 import pytest
 
 from properties.errors import Problem
+from properties.market.models import Place, SuburbSummary
 from properties.market.ranking import suburbs_in
 from tests.support import market_files as made
 from tests.support.market_files import import_files
@@ -40,6 +41,20 @@ def test_an_empty_ranking_says_why(call):
     assert "Western Australia publishes no free suburb prices" in call("rank_suburbs", near="Perth")["summary"]
     with pytest.raises(Problem, match=r"near: .*Did you mean Adelaide"):
         call("rank_suburbs", near="Adelade")
+
+
+def test_a_regional_ranking_leaves_out_the_capital(call):
+    assert "only for the capital" in call("rank_suburbs", near="regional South Australia")["summary"]
+    Place.objects.filter(name="Blakeview").update(latitude=-33.2, longitude=138.0)
+    result = call("rank_suburbs", near="country", state="SA")
+    assert names(result) == ["Blakeview"]
+    assert "outside Greater Adelaide" in result["summary"]
+
+
+def test_a_ranking_says_when_its_rents_are_for_one_size(call):
+    assert not call("rank_suburbs", state="SA")["warnings"]
+    SuburbSummary.objects.update(rent_area="Blakeview, 3 bedrooms")
+    assert "Rents are for 3 bedrooms" in call("rank_suburbs", state="SA")["summary"]
 
 
 def test_past_growth_never_orders_a_ranking(call):
