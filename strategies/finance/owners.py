@@ -75,8 +75,8 @@ class OwnerTax(Part):
     name: str
     share_percent: Percent
     rental_result: Money
-    tax_without: Money
-    tax_with: Money
+    tax_without: Money = Field(title="Tax without the property")
+    tax_with: Money = Field(title="Tax with the property")
     tax_saving: Money
     quarantined_loss: Money = Field(description="Carried forward at the end of the year.")
     tax_loss: Money = Field(description="An ordinary loss carried forward for want of income.")

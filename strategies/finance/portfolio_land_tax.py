@@ -57,6 +57,10 @@ def _parts(payer: _Taxpayer, parcels: list[_Parcel], on: date, notes: Notes) -> 
     total, land = bill([each.value for each in parcels]), sum(each.value for each in parcels)
     if in_perth := [each.value for each in parcels if each.holding.perth_metro]:
         total += bill(in_perth, perth_metro=True) - bill(in_perth)
+    elif payer.state == "WA" and total:
+        notes.warn(
+            "Land in metropolitan Perth pays a further levy. It is left out until a property is marked as there."
+        )
     parts = [cents(total * each.value / land) if land else ZERO for each in parcels[:-1]]
     return [*parts, total - sum(parts, ZERO)]
 

@@ -109,3 +109,8 @@ def test_a_home_loan_is_not_counted_again_as_a_housing_cost():
 
     assert most(HOME, FIRST | LET, monthly_housing_cost=3500) == most(HOME, FIRST | LET) > 0
     assert most(FIRST | LET, monthly_housing_cost=3500) < most(FIRST | LET)
+
+
+def test_a_bill_in_wa_says_when_it_leaves_out_the_perth_levy():
+    assert any("Perth" in each for each in portfolio(land("WA", 670_000)).warnings)
+    assert not any("Perth" in each for each in portfolio(land("WA", 670_000, perth_metro=True)).warnings)
