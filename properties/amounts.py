@@ -9,8 +9,8 @@ from typing import Literal
 from properties.formats import rounded
 from properties.shapes import LARGEST_AMOUNT
 
-Period = Literal["week", "fortnight", "month", "quarter", "year"]
-PER_YEAR: dict[Period, int] = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year": 1}
+Period = Literal["week", "fortnight", "month", "quarter", "half-year", "year"]
+PER_YEAR: dict[Period, int] = {"week": 52, "fortnight": 26, "month": 12, "quarter": 4, "half-year": 2, "year": 1}
 SMALLEST_PRICE = 10_000
 
 _SCALES = {"k": 10**3, "g": 10**3, "t": 10**3, "m": 10**6, "b": 10**9}
@@ -45,6 +45,8 @@ _PERIOD = re.compile(
     |(?P<fortnight>{_EACH}(?:fortnight|fn|f)|fortnightly)
     |(?P<month>{_EACH}(?:calendar\s)?(?:month|mth|mo|m)|p\.?c\.?m|monthly)
     |(?P<quarter>{_EACH}(?:quarter|qtr|q)|quarterly)
+    |(?P<half_year>{_EACH}(?:half(?:[\s-]year)?|(?:6|six)\smonths)|half[\s-]?yearly|twice\s(?:a\syear|yearly)
+        |six[\s-]monthly|(?:bi|semi)-?annually)
     |(?P<year>{_EACH}(?:annum|year|yr|y)|p[./]?a|yearly|annually))\b""",
     re.I | re.X,
 )
@@ -108,7 +110,7 @@ def _quoted(text: str) -> Iterator[Quoted]:
         if not signed and not period and _OTHER_UNIT.match(text, position):
             continue
         floor = last is first and (_FLOOR_BEFORE.search(before) or _FLOOR_AFTER.match(text, last.end()))
-        named = next((name for name in PER_YEAR if period and period[name]), None)
+        named = next((name for name in PER_YEAR if period and period[name.replace("-", "_")]), None)
         scale = {10**3: "k", 10**6: "m", 10**9: "b"}.get(max(_scale(first), _scale(last)), "")
         yield Quoted(low, None if floor else high, named, first.start(), position, signed, scale)
 

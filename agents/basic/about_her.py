@@ -26,6 +26,10 @@ PROFILE_FACTS = {
     "hours_per_week": "hours",
     "experience": "experience",
 }
+_A_TENANT = (
+    r"(?:(?:i|we) (?:currently |still )?rent|(?:i'?m|i am|we'?re|we are|currently|still) renting|and rent(?= in\b))"
+    r"(?! (?:it|out|that|this|them)\b)"
+)
 _NOTHING = r"none|nothing|nil|zero|no|nope|nah|not any"
 _DECLINING = (
     r"skip|pass|rather not|prefer not|not sure|no idea|don'?t know|dunno|unsure|private|none of your|next question"
@@ -51,6 +55,19 @@ def by_elimination(reading: Reading) -> None:
                 fill(reading, other)
 
 
+def own_rent(reading: Reading) -> None:
+    """In "we rent in Newcastle for $650 a week" the rent is hers to pay."""
+    if "housing_costs" not in reading.facts and "rent" in reading.said and reading.has(_A_TENANT):
+        _as_housing(reading)
+
+
+def _as_housing(reading: Reading) -> None:
+    reading.facts["rent"] = round(reading.facts["rent"] * (52 / 12 if " a " in reading.said["rent"] else 1), 2)
+    rename(reading, "rent", "housing_costs")
+    if expected := next((each for each in reading.surplus if each.per == "week"), None):
+        reading.put("rent", expected, expected.value)
+
+
 def is_short_reply(reading: Reading) -> bool:
     words = "|".join(words for answers in _ONE_WORD_ANSWERS.values() for words in answers.values())
     return len(reading.text.split()) <= 8 and reading.has(f"{_NOTHING}|{_DECLINING}|{words}")
@@ -60,10 +77,7 @@ def answer_discovery(reading: Reading, asking: list[str]) -> None:
     """Read "95k", "none" or "low" as the answer to the open question."""
     if "monthly_housing_cost" in asking and "housing_costs" not in reading.facts and "rent" in reading.said:
         # Asked what she pays, "$600 a week rent" is hers to pay, not to collect.
-        reading.facts["rent"] = round(reading.facts["rent"] * (52 / 12 if " a " in reading.said["rent"] else 1), 2)
-        rename(reading, "rent", "housing_costs")
-        if expected := next((each for each in reading.surplus if each.per == "week"), None):
-            reading.put("rent", expected, expected.value)
+        _as_housing(reading)
     if reading.has(_DECLINING) and not reading.loose:
         reading.facts["declined"] = True
         return

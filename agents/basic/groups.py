@@ -9,7 +9,13 @@ from agents.basic.places import Spot
 
 _KIND = re.compile(
     r"\b(?:(?P<home>home(?! loan)|ppor|(?:my|our) (?:own )?(?:house|place)|live in)"
-    r"|(?P<commercial>warehouse|shop|office|commercial)|(?P<rental>rentals?|investments?|ips?|units?|apartments?))\b"
+    r"|(?P<commercial>warehouse|shop|office|commercial)|(?P<rental>rentals?|investments?|ip(?:s|\d)?|units?|apartments?))\b"
+)
+
+
+_NEXT = re.compile(
+    r"\b(?:buy|afford|add|go again|get(?= another| one more))\b[^.?!:,\d]{0,30}"
+    r"\b(?:for|at|around|about|up to|an?|another) $"
 )
 
 
@@ -30,9 +36,17 @@ def deals(numbers: list[Labelled], places: list[Spot]) -> list[dict[str, Any]]:
     return [group.fields for group in groups]
 
 
+def is_next_purchase(text: str, number: Labelled) -> bool:
+    """As in "could we buy a third for 600k?"."""
+    quantity = number.quantity
+    is_price = number.name in ("price", "") and quantity.kind == "money" and quantity.value >= 50_000
+    return is_price and bool(_NEXT.search(text[: quantity.start]))
+
+
 def holdings(text: str, numbers: list[Labelled], places: list[Spot]) -> list[dict[str, Any]]:
     """Each with a value, and with its use."""
     names = {"price": "value", "value": "value", "owing": "owing", "loan": "owing", "debts": "owing"}
+    numbers = [each for each in numbers if not is_next_purchase(text, each)]
     groups = _groups(numbers, names | {"land_value": "land_value", "rent": "weekly_rent"})
     groups = [group for group in groups if "value" in group.fields]
     kinds = list(_KIND.finditer(text))
@@ -46,7 +60,7 @@ def holdings(text: str, numbers: list[Labelled], places: list[Spot]) -> list[dic
         has_home = any(other.fields.get("use") == "home" for other in groups)
         group.fields["use"] = "rental" if use == "home" and has_home else use
         if (spot := _place_of(index, groups, places)) and spot.state:
-            group.fields["state"] = spot.state
+            group.fields |= {"state": spot.state} | ({"perth_metro": True} if spot.name == "Perth" else {})
     return [group.fields for group in groups]
 
 

@@ -91,7 +91,13 @@ def _cues(text: str, found: list[Quantity], job: str) -> list[_Cue]:
         for side, words in label.cues.items()
         for match in words.finditer(text)
     ]
+    cues = [cue for cue in cues if not _is_denied(text, cue)]
     return [cue for cue in cues if not any(each.start <= cue.start < each.end for each in found)]
+
+
+def _is_denied(text: str, cue: _Cue) -> bool:
+    """ "No mortgage" and "debt free" label nothing."""
+    return text.endswith((" no ", " nothing "), 0, cue.start) or text.startswith((" free", "-free"), cue.end)
 
 
 def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_Cue]) -> list[_Option]:

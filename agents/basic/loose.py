@@ -4,10 +4,18 @@ from decimal import Decimal
 from math import ceil
 from typing import Any
 
-from agents.basic.about_her import PROFILE_FACTS, answer_discovery, by_elimination, is_short_reply, take_as_home
+from agents.basic.about_her import (
+    PROFILE_FACTS,
+    answer_discovery,
+    by_elimination,
+    is_short_reply,
+    own_rent,
+    take_as_home,
+)
 from agents.basic.filling import answer, fill, fill_in_thousands, put, rename
 from agents.basic.labels import label_named
 from agents.basic.reading import Reading, as_said, plain
+from properties.formats import money
 
 __all__ = ["PROFILE_FACTS", "answer", "answer_discovery", "doubt_rivals", "is_short_reply", "settle", "take_as_home"]
 
@@ -58,6 +66,7 @@ _MEANS = {
     "recommend": {"deposit": "savings", "owing": "debts", "loan": "debts", "loan_years": "hold_years"},
 }
 _SAID_OTHERWISE = {("loan", "loan"): {"price"}, ("cgt", "price"): {"cost_base"}}
+_LEASE_LEFT = r"lease (?:[a-z]+ ){0,3}\d+ months|\d+[ -]months? (?:[a-z]+ ){0,3}lease"
 _EACH_EARNS = (
     r"(?:both|each) (?:earn|make|on) (?:about |around )?\S*\d(?!\S* (?:and|combined|together|between))\S*|"
     r"(?:earn|make) \S+ each(?! (?:week|fortnight|month|year))"
@@ -87,9 +96,15 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
     if job == "flip":
         _renovation_by_size(reading)
         _in_months(reading)
+    _set_aside_strays(reading, job, earlier)
     for name in _EXPECTED.get(job, ()):
         if not reading.facts.keys() & _SAID_OTHERWISE.get((job, name), set()):
             fill(reading, name)
+    if job in ("discovery", "recommend", "borrowing"):
+        own_rent(reading)
+    if job == "commercial":
+        _net_of_outgoings(reading)
+        _lease_in_months(reading)
     if job in _EXPECTED and not (reading.facts | earlier).keys() & {_EXPECTED[job][0], "price"}:
         fill_in_thousands(reading, _EXPECTED[job][0])
     if (
@@ -112,6 +127,28 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
         if amounts and not reading.facts.keys() & {first, "price"} and job != "suburb":
             put(reading, first, amounts[0])
+
+
+def _set_aside_strays(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
+    """With a deal in hand, an unlabelled amount far below its price or rent is something else."""
+    if _EXPECTED.get(job, ())[:2] != ("price", "rent") or not {"price", "rent"} <= earlier.keys():
+        return
+    for each in [each for each in reading.loose if each.kind in ("money", "number") and not each.per]:
+        fact = "price" if each.value >= 30_000 else "rent"
+        if (fact == "price" or 80 <= each.value < 4000) and each.value < earlier[fact] * 0.4:
+            reading.loose.remove(each)
+            reading.surplus.append(each)
+
+
+def _net_of_outgoings(reading: Reading) -> None:
+    """A gross rent is never taken for the net rent: without its outgoings, the net rent is asked for."""
+    facts, said = reading.facts, reading.said
+    if "net_rent" not in facts or not reading.has("gross") or reading.has("net|plus outgoings"):
+        return
+    gross, written = facts.pop("net_rent"), said.pop("net_rent")
+    if 0 < facts.get("expenses", 0) < gross:
+        facts["net_rent"] = round(gross - facts.pop("expenses"), 2)
+        said["net_rent"] = f"{money(facts['net_rent'])} ({written} gross, less {said.pop('expenses')})"
 
 
 def _rents_of_holdings(reading: Reading, holdings: list[dict[str, Any]]) -> None:
@@ -167,7 +204,15 @@ def _renovation_by_size(reading: Reading) -> None:
         put(reading, "renovation", small[0])
 
 
+def _lease_in_months(reading: Reading) -> None:
+    if "months" in reading.facts and "lease_years" not in reading.facts and reading.has(_LEASE_LEFT):
+        reading.facts["months"] = round(reading.facts["months"] / 12, 2)
+        rename(reading, "months", "lease_years")
+
+
 def _in_months(reading: Reading) -> None:
+    if "months" not in reading.facts and reading.has("(?:in|within|after|takes?) a year(?! and)"):
+        reading.facts["months"], reading.said["months"] = 12, "a year"
     spans = [each for each in reading.loose if each.kind == "weeks" or (each.kind == "years" and each.value <= 3)]
     if "months" not in reading.facts and len(spans) == 1:
         reading.loose.remove(spans[0])

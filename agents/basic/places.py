@@ -30,6 +30,7 @@ _UNKNOWN = re.compile(r"\b(?:in|about|for|[Ii]s|of|near|around|up|[Aa]dd|[Ss]hor
 _NO_PLACE = re.compile(r"logan|hunter|victorian|march|april|may|june|august|\w+'s", re.I)
 _OF_A_MARKET = re.compile(r"^\D*\b(?:medians?|prices?|rents?|yields?|stats)\b\D*$", re.I)
 _END_WORDS = re.compile(r"^[a-z]+\b|\b[a-z]+(?=\W*$)")
+_CITYS = re.compile(rf"\b({'|'.join(sorted(CAPITALS))})'s\b", re.I)
 _POSTCODE = re.compile(r"\bpost ?code (\d{4})\b", re.I)
 
 
@@ -49,7 +50,7 @@ class Spot:
 
 def spots(text: str) -> list[Spot]:
     """In reading order."""
-    mentions = spot_places(text)
+    mentions = spot_places(_CITYS.sub(r"\1  ", text))
     if not mentions and text.isascii() and _OF_A_MARKET.search(text):
         # In "median house price glenelg", nothing but its position marks the word as a name.
         mentions = spot_places(_END_WORDS.sub(lambda word: word[0].title(), text))

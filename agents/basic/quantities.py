@@ -47,7 +47,6 @@ _UNIT = re.compile(r"[ -]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words
 _WEEKLY = re.compile(r"(?: dollars| bucks)? ?(?:(?:a|per|each|every) week|pw|weekly)\b")
 _HOURLY = re.compile(r" ?(?:(?:an|per) |/ ?|p/?)(?:hour|hr|h)\b")
 _DAILY = re.compile(r" ?(?:(?:a|per) |/ ?)(?:night|day)\b")
-_HALF_YEARLY = re.compile(r" (?:half[ -]yearly|twice a year|(?:a|per) half(?:[ -]year)?)\b")
 _NUMBER = re.compile(
     r"(?<![\w.$])(?<!\d,)(?:(?P<digits>\d{1,4}(?:\.\d{1,6})?|\.\d{1,4})(?:[-–]\d\d?(?:\.\d{1,3})?)?(?![\d])"
     rf"|(?P<words>{IN_WORDS})\b)"
@@ -156,8 +155,6 @@ def _amount(text: str, quoted: Quoted) -> Quantity:
         return Quantity("hourly", quoted.low, quoted.start, hourly.end())
     if daily := _DAILY.match(text, quoted.end):
         return Quantity("daily", quoted.low, quoted.start, daily.end())
-    if not quoted.period and (half := _HALF_YEARLY.match(text, quoted.end)):
-        return Quantity("money", quoted.low * 2, quoted.start, half.end(), "year")
     is_money = quoted.dollar_sign or quoted.scale or quoted.period or quoted.low >= 10_000
     high = quoted.high if quoted.high != quoted.low else None
     if high and text[: quoted.start].endswith("from "):

@@ -8,7 +8,7 @@ from typing import Any
 
 from agents.basic.choices import choices
 from agents.basic.glossary import term_asked
-from agents.basic.groups import deals, holdings
+from agents.basic.groups import deals, holdings, is_next_purchase
 from agents.basic.labelling import Labelled, labelled
 from agents.basic.labels import UNKNOWN_JOB, label_named
 from agents.basic.places import Spot, spots
@@ -111,10 +111,11 @@ def read(message: str, job: str = UNKNOWN_JOB) -> Reading:
     _take_places(reading, places)
     if len(found := deals(numbers, places)) > 1:
         reading.facts["deals"] = found
-    if reading.facts.keys() & {"owing", "loan", "value" if job == "portfolio" else "loan"} and (
-        owned := holdings(lower, numbers, places)
-    ):
+    of_holdings = {"owing", "loan", *(("value", "debts") if job == "portfolio" else ())}
+    if reading.facts.keys() & of_holdings and (owned := holdings(lower, numbers, places)):
         reading.facts["holdings"] = owned
+        if wanted := next((each for each in numbers if is_next_purchase(lower, each)), None):
+            reading.put("next_price", wanted.quantity, wanted.value)
     if not any(number.quantity.kind in ("money", "percent") for number in numbers) and (term := term_asked(lower)):
         reading.facts["term"] = term
     reading.is_listing = _is_listing(reading)
@@ -135,6 +136,10 @@ def _take(reading: Reading, number: Labelled, numbers: list[Labelled]) -> None:
         reading.facts[_SEVERAL[name]] = [plain(each.value) for each in same]
         reading.said[_SEVERAL[name]] = " and ".join(as_said(each.quantity) for each in same)
         reading.said[name] = ""  # the list says it
+    elif name == "partner_income" and name in reading.said and "income" not in reading.said:
+        # "He's on 155k and she's on 92k."
+        reading.facts["income"], reading.said["income"] = reading.facts[name], reading.said[name]
+        reading.put(name, quantity, number.value)
     elif name in reading.said:
         if name == "price" and _BARGAIN.search(reading.text[: quantity.start]):
             reading.put(name, quantity, number.value)
@@ -184,6 +189,8 @@ def _is_listing(reading: Reading) -> bool:
     """An advertisement, rather than the user's own words. Nothing in one is taken as a request."""
     signs = sum(bool(pattern.search(reading.text)) for pattern in _ADVERTISING)
     own_sums = reading.facts.keys() & {"expenses", "vacancy_weeks", "management_percent", "sale_price", "hold_years"}
+    if reading.has("(?:last|previously) sold"):
+        own_sums -= {"sale_price"}
     if len(reading.text) > 500:
         return signs >= 2 or (signs == 1 and not own_sums)
     searching = reading.has("find|search|show me|looking for") and "price" not in reading.facts

@@ -6,6 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from agents.basic.quantities import Quantity
+from properties.listings.addresses import STREET_TYPE
+from properties.number_words import spoken
 
 _PRICE = re.compile(
     r"(?:\b(?:knock|talk|beat|negotiat|get|got)\w* (?:them|it|the price) down to|\b(?:get|got|buy|bought) it for"
@@ -18,11 +20,23 @@ _THOUSANDS = dict.fromkeys((*_PRICES, "loan", "owing", "land_value", "cost_base"
 _THOUSANDS |= {"income": (30, 400), "partner_income": (30, 400), "savings": (10, 400)}
 _PARTS = {"tenth": 10, "fifth": 20, "quarter": 25}
 _PART = "|".join(_PARTS)
+_TENS = "ten|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 _TIMES = {"2": 2, "3": 3, "4": 4, "two": 2, "three": 3, "four": 4}
 
 
 def _as_percent(part: re.Match[str]) -> str:
     return f"{_PARTS[(part[1] or part[2]).lower()]}%"
+
+
+def _as_shares(split: re.Match[str]) -> str:
+    first, second = (int(part) if part.isdigit() else spoken(part.lower()) for part in split.groups())
+    if first + second != 100:
+        return split[0]
+    return "equal shares" if first == second else f"shares {first}% and {second}%"
+
+
+def _twice(moves: re.Match[str]) -> str:
+    return f"rates {'fall' if moves[1].lower() == 'cuts' else 'rise'} {2 * Decimal(moves[2])}%"
 
 
 def _in_all(moves: re.Match[str]) -> str:
@@ -40,14 +54,23 @@ _NOTATIONS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] =
         (r"(?<![\d,.])(\d\d?)(?: 3/4(?!\d)| ?¾| and three quarters)", r"\1.75"),
         (r"(?:\bthree[ -]quarters|\b3/4) (?:of )?a mil(?:l|lion)?\b", "750k"),
         (r"\b(?:a )?(?:quarter|1/4) (?:of )?a mil(?:l|lion)?\b", "250k"),
-        (r"\b(90/10|80/20|75/25|70/30|60/40|99/1)\b", lambda split: f"shares {split[0].replace('/', '% and ')}%"),
+        (rf"(?<![\w$.,/-])(\d[05]|99)[/:](\d?[05]|1)(?![\w/%-]|[.,]\d| \w+ (?:{STREET_TYPE})\b)", _as_shares),
+        (r"(?<=split )(\d\d)-(\d\d)\b", _as_shares),
+        (r"\b(\d\d)-(\d\d)(?= split| ownership| between)", _as_shares),
+        (rf"\b({_TENS})[ /-]({_TENS})\b", _as_shares),
         (rf"(?<=down )a ({_PART})\b(?! of a)|\ba ({_PART})(?= down\b| deposit)", _as_percent),
         (rf"\b({'|'.join(_TIMES)}) (?:more )?(?:rate )?(hikes|rises|cuts) of (\d?\.?\d\d?)%(?: each)?", _in_all),
+        (r"\b(hikes|cuts) twice,? (?:by )?(\d?\.?\d\d?)%(?: each(?: time)?)", _twice),
         (r"(\b\d\d?) pm(?= \d)", r"\1, management"),
         (r"(?<=\bup )a point\b|(?<=\bby )a point\b|(?<=\brise )a point\b", "1%"),
         (r"(?:<=?|≤) ?(?=\$?\d)", "under "),
         (r"(?<![\w$.,-])(?=\d[\d.]{0,6}k (?:bath|bed))", "$"),  # or "45k bathroom" would pass for a count
         (r"\bby (one|two|three)(?= instead|\W*$)", r"by \1 percent"),
+        (
+            r"\brents? (?:were to |is |was )?doubl(?:es?|ed)\b(?! to)|\b(?:double|twice) the rent\b(?! to)",
+            "rent rises 100%",
+        ),
+        (r"\brents? (?:were to |is |was )?halve[sd]?\b(?! to)|\b(?:halve|half) the rent\b(?! to)", "rent falls 50%"),
         (r"\ba mil(?:l|lion)? and a half\b", "1.5m"),
     )
 ]

@@ -16,6 +16,7 @@ from agents.basic.reading import Reading, as_said, read
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
 # These belong to the message that held them.
 _PASSING = {*CHANGES, "pay_after_tax", "term", "home", "states", "declined", "count", "either_loan", "totals", "rivals"}
+_PASSING |= {"part_of_city"}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -173,7 +174,7 @@ def _answers(reading: Reading, last: Ask, best: str, score: float) -> bool:
 def _goes_on(reading: Reading, last: Ask, best: str, score: float) -> bool:
     following = reading.has(_FOLLOWING)
     if best == "discovery":
-        of_the_deal = set(reading.facts) == {"income"} or bool(reading.facts.keys() & _OF_A_LOAN)
+        of_the_deal = set(reading.facts) == {"income"} or bool(reading.facts.keys() & {*_OF_A_LOAN, "shares"})
         return last.job in ("borrowing", "portfolio") or (following and score < 4) or of_the_deal
     if last.job in ("suburb", "nearby", "sales", "checklist") and not _signs(reading) & _OF_A_PLACE:
         return False
@@ -203,6 +204,8 @@ def _merged(job: str, reading: Reading, last: Ask, also: list[str]) -> Ask:
     starts_afresh = _starts_afresh(reading, job, last)
     if starts_afresh:
         kept &= PERSONAL
+    if "places" in facts:
+        kept -= {"regional"}
     for names in _ALTERNATIVES:
         if names & facts.keys() or ("interest_rate" in facts and "interest_rate_given" in names):
             kept -= names

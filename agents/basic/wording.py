@@ -87,10 +87,9 @@ def summary(result: Json) -> str:
     if "error" in result:
         if re.search(r"\bThe user\b", result["error"]):
             return "That was not approved, so nothing was changed."
-        error = result["error"].rstrip(".")
-        return (
-            f"{literal(error)}." if error[:1].isupper() else f"I could not do that: {literal(error.replace('_', ' '))}."
-        )
+        error = result["error"].removeprefix("near: ").rstrip(".")
+        said = literal(error) if error[:1].isupper() else f"I could not do that: {literal(error.replace('_', ' '))}"
+        return said if error.endswith("?") else f"{said}."
     return str(result.get("summary") or result.get("answer") or "Done.")
 
 
@@ -103,7 +102,7 @@ def phrase(ask: Ask, fact: str) -> str:
     if fact in ask.said:
         return ask.said[fact] and f"{_NAMES.get(fact, fact.replace('_', ' '))} {ask.said[fact]}"
     if fact == "state":
-        return str(value)
+        return str(value or "")
     return _CHOICES.get((fact, value), "") if isinstance(value, str | int) else ""
 
 

@@ -134,3 +134,8 @@ def test_a_listing_with_no_address_is_saved_once_and_apart_from_others(call, use
 def test_saving_asks_which_of_a_shared_name(call):
     with pytest.raises(Problem, match=r"state: needed.*NSW.*VIC"):
         call("save_listing", text="Richmond, $900k")
+
+
+@pytest.mark.parametrize("period", ["per half year", "half-yearly", "twice a year", "every six months"])
+def test_a_half_yearly_bill_counts_twice(db, period):
+    assert parse_listing(f"$489,000. Council rates approx $2,100 {period}.").annual_council_rates == 4200

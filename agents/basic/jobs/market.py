@@ -118,14 +118,25 @@ def _side_by_side(results: list[Json], dwelling: str) -> str:
 def search_area(ask: Ask) -> Json:
     known = ask.known
     place = next(iter(known.get("places", ())), None)
+    near = place and place["name"]
+    if known.get("regional") and "state" in known and (not place or near in CAPITALS):
+        place, near = None, f"regional {known['state']}"
     return {
-        "near": place and place["name"],
+        "near": near,
         "state": known.get("state"),
         "within_km": known.get("distance") if place else None,
         "dwelling": _dwelling(ask),
         "max_price": known.get("budget"),
         "sort": known.get("sort"),
     }
+
+
+def area_not_searched(ask: Ask) -> str:
+    if "part_of_city" in ask.fresh:
+        return "**I cannot narrow this to one side of a city.** Name a suburb there and a distance, such as 10 km."
+    if "distance" in ask.fresh and not search_area(ask)["within_km"]:
+        return "**I did not use the distance.** Name a town to measure it from."
+    return ""
 
 
 def rank(ask: Ask, desk: Desk) -> str:
@@ -144,7 +155,8 @@ def rank(ask: Ask, desk: Desk) -> str:
         )
         note_best(ask, rows[0])
     spare = [wording.phrase(ask, fact) for fact in ("min_price", "bedrooms") if fact in ask.fresh] + ask.unread
-    return wording.paragraphs(wording.summary(result), f"**I did not use {listed(spare)}.**" if spare else "")
+    unused = f"**I did not use {listed(spare)}.**" if spare else ""
+    return wording.paragraphs(wording.summary(result), unused, area_not_searched(ask))
 
 
 def nearby(ask: Ask, desk: Desk) -> str:

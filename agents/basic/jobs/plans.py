@@ -4,12 +4,13 @@ import re
 
 from agents.basic import wording
 from agents.basic.desk import Desk, Json, Outcome, steps_of
-from agents.basic.jobs.market import note_best, rank, search_area
+from agents.basic.jobs.market import area_not_searched, note_best, rank, search_area
 from agents.basic.understanding import Ask
 from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
 from properties.text import literal
 
+_RANKED = re.compile(r"^(\d)\. \*\*(.+?) ([A-Z]+)\*\*:", re.M)
 _SAVING = r"\b(?:save|(?<!\ba )short ?list|watch ?list|my list|bookmark|(?:keep|store|pin) (?:the|whichever))"
 
 
@@ -23,14 +24,17 @@ def find_and_stress(ask: Ask, desk: Desk) -> str:
     steps = desk.plan("find_and_stress_test", inputs)
     if steps is None:
         return wording.paragraphs(rank(ask, desk), "Plans are turned off, so ask me to stress or save one by name.")
-    return _stressed(ask, steps)
+    return wording.paragraphs(_stressed(ask, steps), area_not_searched(ask))
 
 
 def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
     ranking = steps.get("rank") or steps["plan"]
     rows = ranking.get("results")
+    saved = steps["save"].get("summary", "Nothing was saved to your shortlist.") if "save" in steps else ""
+    compared = steps.get("compare", {}).get("summary")
     if not rows:
-        return wording.summary(ranking)
+        lines = _from_summaries(ask, wording.summary(ranking), steps)
+        return wording.paragraphs(wording.summary(ranking), *((lines, compared, saved) if lines else ()))
     note_best(ask, rows[0])
 
     def weekly(key: str, name: str) -> str:
@@ -47,14 +51,24 @@ def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
         for number, row in enumerate(rows, 1)
     ]
     rise = f"rates up {ask.said['rate_rise']}" if "rate_rise" in ask.said else "higher rates"
-    saved = steps.get("save")
     return wording.paragraphs(
         wording.summary(ranking),
         "Bought at the median price and let at the median rent, before tax:",
         wording.table(["Suburb", "Gross yield", "Cash flow a week", f"With {rise}", "Risk"], table),
-        steps.get("compare", {}).get("summary"),
-        saved.get("summary", "Nothing was saved to your shortlist.") if saved else "",
+        compared,
+        saved,
     )
+
+
+def _from_summaries(ask: Ask, ranking: str, steps: dict[str, Json]) -> str:
+    """A long plan's results come cut down to their summaries."""
+    lines = []
+    for number, suburb, state in _RANKED.findall(ranking):
+        if number == "1":
+            note_best(ask, {"suburb": suburb, "state": state})
+        sentences = re.split(r"(?<=\.)\s+", steps.get(f"stress{number}", {}).get("summary", "Not run."))
+        lines.append(f"- **{suburb} {state}.** {' '.join(sentences[:2])}")
+    return "Bought at the median price and let at the median rent:\n\n" + "\n".join(lines) if lines else ""
 
 
 def started_by_a_button(ask: Ask, plan: Outcome) -> str:

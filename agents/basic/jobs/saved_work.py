@@ -125,6 +125,10 @@ def portfolio(ask: Ask, desk: Desk) -> str:
             known.pop(fact, None)
             ask.said.pop(fact, None)
         ask.unread = []
+        if known.get("deposit_percent") == 100:
+            del known["deposit_percent"]  # "no mortgage" was said of a property that she owns
+        if "next_price" in known:
+            known["price"], ask.said["price"] = known.pop("next_price"), ask.said.pop("next_price")
     purchase = {f"next_{name}": known.get(fact) for name, fact in _NEXT_PURCHASE.items() if "price" in known}
     if not holdings:
         given = fill("review_portfolio", ask, **purchase).given
@@ -133,6 +137,8 @@ def portfolio(ask: Ask, desk: Desk) -> str:
     sheet = sums.with_profile("calculate_portfolio", ask, desk, *PROFILE_FACTS, holdings=holdings, **purchase)
     sheet.used += _NEXT_PURCHASE.values() if purchase else ()
     sheet.notes.append(f"Your properties: {'; '.join(map(_holding, holdings))}.")
+    if any(each.get("owing", 0) > each["value"] for each in holdings):
+        sheet.notes.append("**One of them owes more than it is worth: check that I read it rightly.**")
     answer = sums.calculate(ask, desk, sheet)
     if "annual_income" not in sheet.given:
         ask.asked = "income"

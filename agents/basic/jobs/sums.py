@@ -34,8 +34,6 @@ _HEADLINES = {
     "calculate_development": {"profit": "Profit"},
     "calculate_commercial": {"net_cash_flow": "Cash flow a year", "net_yield": "Net yield"},
 }
-# Their warnings are part of the answer. The others' are left to the card.
-_WARNS = {"calculate_commercial", "calculate_flip", "calculate_development", "calculate_stamp_duty"}
 _ABOUT_HERSELF = (
     r"\b(?<!if )(?:i|we) (?:earn|make|have|pay|spend)\b|\b(?<!if )(?:i'?m|i am) on\b|\bmy (?:salary|income|wage)"
 )
@@ -62,7 +60,8 @@ def calculate(ask: Ask, desk: Desk, sheet: Sheet, *, first: str = "", then: str 
         first,
         wording.summary(result),
         change,
-        wording.warnings(result if sheet.tool in _WARNS and not ask.follows else doubts),
+        # Duty's warnings qualify the figure itself. The others' are left to the card.
+        wording.warnings(result if sheet.tool == "calculate_stamp_duty" and not ask.follows else doubts),
         wording.what_was_read(ask, sheet, assumed=bool(result.get("assumptions"))),
         then,
     )

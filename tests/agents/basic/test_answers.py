@@ -108,6 +108,8 @@ def test_one_prompt_ranks_stresses_and_waits_to_save(talk, caller, monkeypatch):
     assert all(f"| {row} |" in run.text for row in ("Seaford Heights SA | 5.28%", "Blakeview SA | 4.30%", "4.16%"))
     assert (run.unverified, [item.suburb for item in caller.client.shortlist.all()]) == ([], ["Seaford Heights"])
 
+    five = answer(talk, "Find five Adelaide suburbs and stress them at +3%", "rates up 3%", "comes out best")
+    assert five.text.count("Morphett Vale SA") >= 3  # ranked, stressed and compared
     fewer = answer(talk, "Find three SA suburbs under $670k and stress them", "Seaford Heights")
     assert "Blakeview" not in fewer.text
     monkeypatch.setenv("PROPURE_PLANS", "off")
