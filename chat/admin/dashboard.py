@@ -7,11 +7,13 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
 from agents.budgets import default_limit, site_limit, spent_this_month
+from agents.models import Usage
 from agents.usage_totals import Totals, busiest_conversations, grouped, regrouped, us_dollars
 from chat.admin.selection import NAMES, Selection
 from chat.models import Session
@@ -54,7 +56,23 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         return context
 
     rows = selection.rows()
-    days, mixed = grouped(rows, "day"), grouped(rows, *NAMES)
+    days = grouped(rows, "day")
+    tables = _tables(request, rows, days, narrowed)
+    return context | {
+        "total": sum(days.values(), Totals()),
+        "tables": [(name, title, lines[:MOST_LINES], len(lines) >= MOST_LINES) for name, title, lines in tables],
+        "charts": _charts(days),
+        "budget": _budget(),
+        "query": urlencode(given),
+        "calls_query": urlencode(selection.lookups()),
+    }
+
+
+def _tables(
+    request: HttpRequest, rows: QuerySet[Usage], days: dict[date, Totals], narrowed: Callable[..., str]
+) -> list[tuple[str, str, list[Line]]]:
+    """Each has a column's name, a title and its lines. `narrowed` gives the link that filters to a line."""
+    mixed = grouped(rows, *NAMES)
     busiest = busiest_conversations(rows, MOST_LINES)
     tables = []
     for place, (name, title) in enumerate(NAMES.items()):
@@ -65,14 +83,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     tables.append(("conversation_id", "Conversation", [_thread(key, titles, each) for key, each in busiest.items()]))
     latest = sorted(days.items(), reverse=True)
     tables.append(("day", "Day", [Line(f"{day:%a %d %b %Y}", narrowed(since=day, until=day), x) for day, x in latest]))
-    return context | {
-        "total": sum(days.values(), Totals()),
-        "tables": [(name, title, lines[:MOST_LINES], len(lines) >= MOST_LINES) for name, title, lines in tables],
-        "charts": _charts(days),
-        "budget": _budget(),
-        "query": urlencode(given),
-        "calls_query": urlencode(selection.lookups()),
-    }
+    return tables
 
 
 def conversation_titles(request: HttpRequest, ids: Any) -> dict[UUID, str]:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from agents.llm.choice import choose
 from agents.llm.streamed_calls import StreamedCalls
 from properties.figures import numbers_in
+from properties.spellings import figures_written
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 any_text = st.text(st.characters(), max_size=30)
@@ -47,6 +48,28 @@ def test_calls_survive_being_cut_into_any_pieces(wanted, size, indexed, with_ids
 @given(st.text("0123456789$%,.kmM -–to about\n٣", max_size=60))
 def test_any_text_can_be_read_for_figures(text):
     assert all(0 <= each.start < each.end <= len(text) and each.value >= 0 for each in numbers_in(text))
+
+
+SPELLINGS = [
+    *"$%,.- ٣²ſ",
+    "6",
+    "650",
+    "9" * 40,
+    "k",
+    "AUD",
+    " dollars",
+    " per cent",
+    " million",
+    "six ",
+    "hundred ",
+    "and a half ",
+]
+
+
+@seeded
+@given(st.lists(st.sampled_from(SPELLINGS), max_size=20).map("".join) | st.text(max_size=40))
+def test_any_spelling_of_figures_can_be_read(text):
+    assert all(0 <= each.start < each.end <= len(text) and each.value.is_finite() for each in figures_written(text))
 
 
 def test_only_geminis_key_picks_a_model_by_itself(monkeypatch):
