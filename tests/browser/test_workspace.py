@@ -8,14 +8,14 @@ def test_the_editor_follows_each_change_keeps_it_through_a_reload_and_saves_it(p
     page.goto(f"/calculators/calculate_roi?{HOUSE}&interest_rate=6.5")
     result, rate = page.locator("#result"), page.locator("[name=interest_rate]")
     expect(result).to_contain_text("$876")
-    chart = result.locator(".plot").last.inner_html()
+    chart = result.locator("figure.plot > svg").last.inner_html()
 
     rate.fill("seven")
     expect(result.get_by_role("alert")).to_contain_text("Interest rate: Enter a number")
     rate.fill("7.5")
     expect(result).to_contain_text("$989")
     expect(rate).to_be_focused()
-    assert result.locator(".plot").last.inner_html() != chart
+    assert result.locator("figure.plot > svg").last.inner_html() != chart
 
     page.reload()
     expect(rate).to_have_value("7.5")
