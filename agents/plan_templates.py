@@ -124,9 +124,8 @@ def _find_and_stress_test(job: SearchJob) -> list[PlanStep]:
         )
     if job.count > 1:
         deals = [{"label": row(index, "label", True)} | deal(index, True) for index in each]
-        steps.append(
-            _step("compare", "Compare them", "compare_properties", {"properties": deals} | finance, needs=["analyse2"])
-        )
+        given = {"properties": deals} | finance | _given(job, "rate_rise")
+        steps.append(_step("compare", "Compare them", "compare_properties", given, needs=["analyse2"]))
     view = {side: f"{{{{rank.{side}}}}}" for side in ("south", "north", "west", "east")} | _given(job, "max_price")
     view |= {"property_type": job.dwelling, "colour_by": "growth" if job.sort == "growth" else "yield"}
     view |= {"highlight": [row(index, "label", True) for index in each], "reset": True}

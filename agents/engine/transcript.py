@@ -8,14 +8,15 @@ from agents.engine.tree import Tree
 from agents.llm.exchange import Message
 from agents.models import Kind, Status, Step
 
-LONGEST_RESULT = 24_000  # characters
+LONGEST_RESULT = 60_000  # characters; a longer one is cut down to its summary
+LONGEST_IN_HISTORY = 24_000
 
 
 def answer_text(tree: Tree) -> str:
     return "\n\n".join(step.text.strip() for step in tree.model_steps(tree.root) if step.text.strip())
 
 
-def turn_messages(tree: Tree, agent: Step, brief: bool = False) -> list[Message]:
+def turn_messages(tree: Tree, agent: Step, brief: bool = False, longest: int = LONGEST_RESULT) -> list[Message]:
     """`brief` cuts each result down to its summary."""
     opening = tree.run.prompt if agent is tree.root else str(agent.arguments.get("task", agent.title))
     messages: list[Message] = [{"role": "user", "content": opening}]
@@ -27,14 +28,14 @@ def turn_messages(tree: Tree, agent: Step, brief: bool = False) -> list[Message]
         asked = {"tool_calls": step.output["calls"]} if step.output["calls"] else {}
         messages.append({"role": "assistant", "content": step.text or None, **asked, **kept})
         for call in step.output["calls"]:
-            content = _content(results.of_step(calls[call["id"]]), brief)
+            content = _content(results.of_step(calls[call["id"]]), 0 if brief else longest)
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
     return messages
 
 
 def ended_turn(tree: Tree) -> list[Message]:
     """The turn as history. It always closes with the assistant, as some models require."""
-    messages = turn_messages(tree, tree.root)
+    messages = turn_messages(tree, tree.root, longest=LONGEST_IN_HISTORY)
     if tree.root.status != Status.DONE:
         partial = "".join(step.text for step in tree.model_steps(tree.root)[-1:] if step.status != Status.DONE)
         why = "failed" if tree.root.status == Status.FAILED else "was stopped by the user"
@@ -52,9 +53,9 @@ def digest(tree: Tree) -> str:
     return "\n".join([*lines, f"Answer: {_line(answer_text(tree), 300)}"])
 
 
-def _content(result: dict[str, Any], brief: bool) -> str:
+def _content(result: dict[str, Any], longest: int) -> str:
     whole = _json(result)
-    return _json(results.brief(result)) if brief or len(whole) > LONGEST_RESULT else whole
+    return _json(results.brief(result)) if len(whole) > longest else whole
 
 
 def _json(value: Any) -> str:
