@@ -24,7 +24,7 @@ _CORE = [
     Calculator(
         "calculate_cash_flow",
         "Cash flow",
-        "A rental's first-year cash flow, yields, repayments, duty and break-even rent; with an income, its tax.",
+        "What a property with a price and a rent costs a week: cash flow, yields, repayments, duty and tax.",
         deal_inputs.DealInput,
         cash_flow.CashFlow,
         cash_flow.calculate_cash_flow,
@@ -96,7 +96,7 @@ _CORE = [
     Calculator(
         "calculate_loan",
         "Loan repayments",
-        "Repayments and total interest, with interest only, an offset or extra repayments.",
+        "Repayments and total interest on a loan alone. Given a rent, use calculate_cash_flow.",
         repayments.RepaymentsInput,
         repayments.Loan,
         repayments.calculate_loan,
