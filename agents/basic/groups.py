@@ -8,7 +8,7 @@ from agents.basic.labelling import Labelled
 from agents.basic.places import Spot
 
 _KIND = re.compile(
-    r"\b(?:(?P<home>home(?! loan)|ppor|(?:my|our) (?:own )?(?:house|place)|live in)"
+    r"\b(?:(?P<home>home(?! loan)|ppor|residence|(?:my|our) (?:own )?(?:house|place)|live in)"
     r"|(?P<commercial>warehouse|shop|office|commercial)|(?P<rental>rentals?|investments?|ip(?:s|\d)?|units?|apartments?))\b"
 )
 

@@ -63,7 +63,7 @@ def labelled(text: str, found: list[Quantity], job: str) -> list[Labelled]:
     for quantity in found:
         options = sorted(_options(text, quantity, found, cues), key=lambda option: -option.score)[:4]
         extended = [
-            (score + option.score, [*path, option])
+            (score + option.score - _repeat(path, option, job), [*path, option])
             for score, path in paths
             for option in [*options, _Option(_unlabelled(quantity))]
             if not _clash(path, option)
@@ -76,6 +76,12 @@ def labelled(text: str, found: list[Quantity], job: str) -> list[Labelled]:
         else:
             results.append(_without_cue(text, quantity, results[-1] if results else None))
     return results
+
+
+def _repeat(path: list[_Option], option: _Option, job: str) -> float:
+    """A development has one of each figure, so a second use of a label is probably a mistake."""
+    taken = {each.cue.label.name for each in path if each.cue}
+    return 3 if job == "development" and option.cue and option.cue.label.name in taken else 0
 
 
 def _unlabelled(quantity: Quantity) -> float:
@@ -170,6 +176,8 @@ def _takes(label: Label, quantity: Quantity) -> bool:
         return False
     if quantity.each(label.per) > 20 * label.usual[1] and label.kind == "money":
         return False
+    if label.per == "month" and quantity.each(label.per) > 3 * label.usual[1]:
+        return False  # a year's figure, or a balance
     if quantity.per and label.kind == "money" and not label.per:
         return False
     return label.kind == quantity.kind

@@ -96,6 +96,8 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
     if job == "flip":
         _renovation_by_size(reading)
         _in_months(reading)
+    if job in ("new_or_established", "report") and "price" in earlier:
+        _owners_incomes(reading)
     _set_aside_strays(reading, job, earlier)
     for name in _EXPECTED.get(job, ()):
         if not reading.facts.keys() & _SAID_OTHERWISE.get((job, name), set()):
@@ -138,6 +140,15 @@ def _set_aside_strays(reading: Reading, job: str, earlier: dict[str, Any]) -> No
         if (fact == "price" or 80 <= each.value < 4000) and each.value < earlier[fact] * 0.4:
             reading.loose.remove(each)
             reading.surplus.append(each)
+
+
+def _owners_incomes(reading: Reading) -> None:
+    """With the deal in hand, the two amounts in "a couple, 140k and 75k" can only be what they earn."""
+    amounts = [each for each in reading.loose if each.kind == "money" and each.per in (None, "year")]
+    if len(amounts) == 2 and "income" not in reading.facts and all(15_000 <= each.value <= 400_000 for each in amounts):
+        reading.loose = [each for each in reading.loose if each not in amounts]
+        reading.facts["incomes"] = [plain(each.value) for each in amounts]
+        reading.said["incomes"] = " and ".join(map(as_said, amounts))
 
 
 def _net_of_outgoings(reading: Reading) -> None:

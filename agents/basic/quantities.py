@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from django.utils import timezone
+
 from properties.amounts import PER_YEAR, Period, Quoted, find_amounts
 from properties.number_words import IN_WORDS, spoken
 
@@ -67,6 +69,7 @@ _DATES = [
         rf"{_DAY} (?:of )?{_MONTH},? {_YEAR}",
         rf"{_MONTH} {_DAY},? {_YEAR}",
         rf"{_MONTH},? (?:of )?{_YEAR}",
+        rf"(?P<which>next|last|this(?! may| mar\b)|this coming) {_MONTH}\b",
         rf"(?:in|since|by|late|early|mid)[ -]{_YEAR}(?![-/–]\d|[,.]\d)",
     )
 ]
@@ -130,10 +133,19 @@ def _date(match: re.Match[str]) -> Quantity | None:
     parts = match.groupdict()
     month, day = parts.get("month", "6"), parts.get("day", "1" if "month" in parts else "30")
     try:
-        read = date(int(match["year"]), int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, int(day))
+        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+        read = date(_year_of(parts["which"], number) if "which" in parts else int(parts["year"]), number, int(day))
     except ValueError:
         return None
     return Quantity("date", Decimal(read.year), *match.span(), text=read.isoformat(), rough="day" not in parts)
+
+
+def _year_of(which: str, month: int) -> int:
+    """ "Next March" is the first to come, and "last March" the latest to have gone."""
+    today = timezone.localdate()
+    if which == "last":
+        return today.year - (month >= today.month)
+    return today.year + (month <= today.month if which == "next" else month < today.month)
 
 
 def _counted(text: str, number: re.Match[str]) -> Quantity | None:

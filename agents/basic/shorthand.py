@@ -18,8 +18,8 @@ _INCOME = re.compile(r"\b(?:i|we|husband|wife|partner|hubby) (?:earns?|makes?) (
 _PRICES = ("price", "value", "budget", "sale_price")
 _THOUSANDS = dict.fromkeys((*_PRICES, "loan", "owing", "land_value", "cost_base"), (100, 999))
 _THOUSANDS |= {"income": (30, 400), "partner_income": (30, 400), "savings": (10, 400)}
-_PARTS = {"tenth": 10, "fifth": 20, "quarter": 25}
-_PART = "|".join(_PARTS)
+_PARTS = {"tenth": "10", "fifth": "20", "quarter": "25", "third": "33.3333"}
+_A_PART = rf"(?:a |(?:a )?one[ -])({'|'.join(_PARTS)})"
 _TENS = "ten|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 _TIMES = {"2": 2, "3": 3, "4": 4, "two": 2, "three": 3, "four": 4}
 
@@ -58,7 +58,8 @@ _NOTATIONS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] =
         (r"(?<=split )(\d\d)-(\d\d)\b", _as_shares),
         (r"\b(\d\d)-(\d\d)(?= split| ownership| between)", _as_shares),
         (rf"\b({_TENS})[ /-]({_TENS})\b", _as_shares),
-        (rf"(?<=down )a ({_PART})\b(?! of a)|\ba ({_PART})(?= down\b| deposit)", _as_percent),
+        (rf"(?<=down ){_A_PART}\b(?! of a)|\b{_A_PART}(?= down\b| (?:as (?:a|the) )?deposit)", _as_percent),
+        (rf"(?<=deposit of ){_A_PART}\b(?! of a)|(?<=put in ){_A_PART}\b(?! of a)", _as_percent),
         (rf"\b({'|'.join(_TIMES)}) (?:more )?(?:rate )?(hikes|rises|cuts) of (\d?\.?\d\d?)%(?: each)?", _in_all),
         (r"\b(hikes|cuts) twice,? (?:by )?(\d?\.?\d\d?)%(?: each(?: time)?)", _twice),
         (r"(\b\d\d?) pm(?= \d)", r"\1, management"),

@@ -8,6 +8,7 @@ from typing import Any
 from agents.basic import loose
 from agents.basic.derived import CHANGES, derive
 from agents.basic.intents import CLEAR, scores
+from agents.basic.labels import UNKNOWN_JOB
 from agents.basic.places import CAPITALS, unknown_name
 from agents.basic.quantities import Quantity
 from agents.basic.reading import Reading, as_said, read
@@ -16,7 +17,7 @@ from agents.basic.reading import Reading, as_said, read
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
 # These belong to the message that held them.
 _PASSING = {*CHANGES, "pay_after_tax", "term", "home", "states", "declined", "count", "either_loan", "totals", "rivals"}
-_PASSING |= {"part_of_city"}
+_PASSING |= {"part_of_city", "repayment_period"}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -35,6 +36,15 @@ _CONTINUING = {
     *("find_and_stress", "nearby", "sales", "search", "checklist"),
 }
 _ONE_DEAL = {"duty", "cash_flow", "returns", "buying_costs", "risk", "new_or_established", "flip", "commercial"}
+# A stray word can point to one of these. If it leaves figures unread, a whole case that reads more of them is taken.
+_EASILY_MISTAKEN = {"", "suburb", "rank", "search", "loan", "income_tax"}
+_WHOLE_CASES = {
+    "development": {"price", "build_cost", "sale_price"},
+    "flip": {"price", "renovation", "sale_price"},
+    "cash_flow": {"price", "rent"},
+    "commercial": {"price", "net_rent"},
+    "discovery": {"income", "savings"},
+}
 _WANTS_A_PLACE = {"suburb", "nearby", "sales", "save_place", "drop_place", "reject_place", "rank", "search", "map"}
 _OF_A_PLACE = {"place", "state", "property_type", "price", "distance"}
 _OF_A_LOAN = {"interest_rate", "interest_only", "deposit_percent", "lvr", "rate_rise", "rate_fall"}
@@ -75,7 +85,26 @@ def understand(message: str, last: Ask, asking: list[str]) -> Ask:
     reading = read(message)
     if reading.is_listing:
         return _merged("listing", reading, Ask(known=_only(last.known, PERSONAL), said=_only(last.said, PERSONAL)), [])
-    return _which_one(reading, last) or _understood(message, reading, last, asking)
+    if chosen := _which_one(reading, last):
+        return chosen
+    ranked = scores(reading.text, _signs(reading))
+    ask = _understood(message, _job(reading, ranked, last), ranked, last, asking)
+    if _unplaced(ask) and _may_be_mistaken(ask, ranked, last):
+        others = (_understood(message, job, ranked, last, asking) for job in _WHOLE_CASES)
+        return min([ask, *(each for each in others if _WHOLE_CASES[each.job] <= set(each.fresh))], key=_unplaced)
+    return ask
+
+
+def _unplaced(ask: Ask) -> int:
+    return len(ask.unread) + len(ask.known.get("rivals", ()))
+
+
+def _may_be_mistaken(ask: Ask, ranked: dict[str, float], last: Ask) -> bool:
+    if ask.follows or (last.asked and ask.job == last.job):
+        return False
+    if ask.job == "cash_flow":
+        return not _WHOLE_CASES[ask.job] <= ask.known.keys()
+    return ask.job in _EASILY_MISTAKEN and ranked.get(ask.job, 0) < 5
 
 
 def _which_one(reading: Reading, last: Ask) -> Ask | None:
@@ -95,16 +124,15 @@ def _which_one(reading: Reading, last: Ask) -> Ask | None:
     return _merged(last.job, reading, last, [])
 
 
-def _understood(message: str, reading: Reading, last: Ask, asking: list[str]) -> Ask:
-    ranked = scores(reading.text, _signs(reading))
-    job = _job(reading, ranked, last)
-    reading = read(message, job) if job else reading
+def _understood(message: str, job: str, ranked: dict[str, float], last: Ask, asking: list[str]) -> Ask:
+    reading = read(message, job or UNKNOWN_JOB)
     answering = job == last.job or (job == "discovery" and not last.job)
     if answering and job == "discovery":
         loose.answer_discovery(reading, asking)
     elif answering and last.asked:
         loose.answer(reading, last.asked)
-    loose.settle(reading, job, last.known if job == last.job else {})
+    on_the_last_deal = job in ("new_or_established", "report") and "rent" not in _signs(reading)
+    loose.settle(reading, job, last.known if job == last.job or on_the_last_deal else {})
     if job in _ONE_DEAL and "deals" not in reading.facts:
         loose.doubt_rivals(reading, job)
     if job in ("discovery", "recommend"):

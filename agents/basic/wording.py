@@ -76,7 +76,6 @@ CAN_DO = """\
 - **Your own plan:** "Where do I start?", your shortlist, scenarios, portfolio and reports.
 
 Every [calculator](/calculators) also has a form."""
-_MOST_WARNINGS = 4
 
 
 def paragraphs(*parts: str | None) -> str:
@@ -93,10 +92,6 @@ def summary(result: Json) -> str:
     return str(result.get("summary") or result.get("answer") or "Done.")
 
 
-def warnings(result: Json) -> str:
-    return "\n".join(f"- {each}" for each in result.get("warnings", ())[:_MOST_WARNINGS])
-
-
 def phrase(ask: Ask, fact: str) -> str:
     value = ask.known.get(fact)
     if fact in ask.said:
@@ -107,16 +102,10 @@ def phrase(ask: Ask, fact: str) -> str:
 
 
 def what_was_read(ask: Ask, sheet: Sheet, assumed: bool = False) -> str:
-    """The inputs, what was left over, and the way to the form."""
+    """The inputs, and the way to the form."""
     read = [text for fact in dict.fromkeys(sheet.used) if (text := phrase(ask, fact))]
-    spare = [phrase(ask, fact) for fact in ask.fresh if fact in ask.said and fact not in sheet.used]
-    spare = [text for text in spare if text and not text.startswith(("bedrooms", "age"))] + ask.unread
     lines = [f"I read: {', '.join(read)}." if read else "", *sheet.notes]
-    if spare:
-        lines.append(
-            f"**I did not use {listed(spare)}.** To add that, [open the form]({sheet.link}), which has the rest."
-        )
-    elif sheet.missing:
+    if sheet.missing:
         lines.append(f"Or [use the form]({sheet.link}).")
     else:
         what = "the assumptions" if assumed else "any of it"

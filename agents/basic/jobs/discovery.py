@@ -28,6 +28,8 @@ def _not_noted(ask: Ask) -> str:
     if "pay_after_tax" in ask.fresh:
         return f"I need your pay before tax, so I did not note {ask.said['pay_after_tax']}."
     amounts = [each for each in ask.unread if each.startswith("$")]
+    kept = {*PROFILE_FACTS.values(), "incomes", "rent", "age"}
+    amounts += [wording.phrase(ask, fact) for fact in ask.fresh if fact not in kept and "$" in ask.said.get(fact, "")]
     return f"**I did not note {listed(amounts)}.** You can add to [your profile](/profile)." if amounts else ""
 
 
@@ -39,17 +41,17 @@ def discover(ask: Ask, desk: Desk) -> str:
     question = noted.get("next_question")
     ask.job, ask.asked = "discovery", "profile" if question else ""
     noting = wording.summary(noted).removesuffix(question or "").strip()
-    noting = wording.paragraphs(noting, _not_noted(ask))
+    missed = _not_noted(ask)
     if not {"annual_income", "savings"} <= noted["profile"].keys() and question:
         opening = noting or "Let's find out what suits you, one question at a time. Say “skip” to pass over any."
-        return wording.paragraphs(opening, question)
+        return wording.paragraphs(missed, opening, question)
     if not (wants_advice or not question or any(ask.known[fact] for fact in _MOVE_THE_BUDGET.intersection(ask.fresh))):
-        return wording.paragraphs(noting, question)
+        return wording.paragraphs(missed, noting, question)
     advice = desk.run("recommend_strategy", {"weekly_rent": ask.known.get("rent")})
     text = wording.summary(advice).replace(advice.get("next_question") or "", "").strip()
     if question and not wants_advice:
         text = text.partition("\n\nRuled out")[0]  # she has seen these, and the card has them again
-    return wording.paragraphs(text, noting if question else "", question)
+    return wording.paragraphs(missed, text, noting if question else "", question)
 
 
 def profile(ask: Ask, desk: Desk) -> str:

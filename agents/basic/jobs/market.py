@@ -2,16 +2,17 @@
 
 from typing import Any
 
-from agents.basic import wording
+from agents.basic import cautions, wording
 from agents.basic.desk import Desk, Json, Wanted
 from agents.basic.inputs import fill
 from agents.basic.jobs import sums
 from agents.basic.places import CAPITALS
 from agents.basic.understanding import Ask
-from properties.formats import listed, money, percent
+from properties.formats import money, percent
 from properties.text import literal
 
 _OUTGOINGS = (("strata", "annual_strata"), ("council_rates", "annual_council_rates"))
+_MOST_FOR_WATER = 5000
 
 
 def _named(place: Json) -> Json:
@@ -56,10 +57,11 @@ def suburb(ask: Ask, desk: Desk) -> str:
         return compare(ask, desk)
     result, found = _about_one_place(ask, desk, "get_suburb_stats")
     if not (found and {"price", "state"} <= ask.known.keys()):
-        return wording.summary(result)
+        return wording.paragraphs(cautions.not_used(ask, ["price"]), wording.summary(result))
     ask.job, ask.asked = "cash_flow", "rent"
     duty = desk.run("calculate_stamp_duty", fill("calculate_stamp_duty", ask).given)
     return wording.paragraphs(
+        cautions.not_used(ask, ["price"]),
         wording.summary(result),
         _against_medians(ask, result),
         wording.summary(duty),
@@ -154,9 +156,8 @@ def rank(ask: Ask, desk: Desk) -> str:
             _bounds(result) | {"highlight": labels, "max_price": ask.known.get("budget"), "reset": True},
         )
         note_best(ask, rows[0])
-    spare = [wording.phrase(ask, fact) for fact in ("min_price", "bedrooms") if fact in ask.fresh] + ask.unread
-    unused = f"**I did not use {listed(spare)}.**" if spare else ""
-    return wording.paragraphs(wording.summary(result), unused, area_not_searched(ask))
+    unused = cautions.not_used(ask, ("budget", "distance", "yield", "growth", "count"), ignoring=["age"])
+    return wording.paragraphs(unused, area_not_searched(ask), wording.summary(result))
 
 
 def nearby(ask: Ask, desk: Desk) -> str:
@@ -210,7 +211,10 @@ def show_map(ask: Ask, desk: Desk) -> str:
 def listing(ask: Ask, desk: Desk) -> str:
     """Only the listing reader's figures are used, and nothing that the text asks for is done."""
     found = desk.run("parse_listing", {"text": desk.message[:20_000]})
-    own = ("deposit_percent", "interest_rate", "interest_only") if len(desk.message) < 500 else ()
+    own: tuple[str, ...] = ("deposit_percent", "interest_rate", "interest_only") if len(desk.message) < 500 else ()
+    # The listing reader has no field for water. A charge with no period could be a quarter's or a year's.
+    if " a " in ask.said.get("water", "") and ask.known["water"] <= _MOST_FOR_WATER:
+        own += ("water",)
     keep = [fact for fact in ask.known if fact in own or fact not in ask.fresh]
     ask.job, ask.fresh, ask.unread, ask.text = "cash_flow", [], [], ""
     ask.known, ask.said = ({fact: each[fact] for fact in keep if fact in each} for each in (ask.known, ask.said))
@@ -233,5 +237,8 @@ def listing(ask: Ask, desk: Desk) -> str:
         else wording.what_was_read(ask, sheets[0], True)
     )
     return wording.paragraphs(
-        wording.summary(found), *map(wording.summary, results), "" if "error" in found else closing
+        wording.summary(found),
+        *map(wording.summary, results),
+        cautions.warnings(results[-1]) if sheet else "",
+        "" if "error" in found else closing,
     )

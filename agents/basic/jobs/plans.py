@@ -2,7 +2,7 @@
 
 import re
 
-from agents.basic import wording
+from agents.basic import cautions, wording
 from agents.basic.desk import Desk, Json, Outcome, steps_of
 from agents.basic.jobs.market import area_not_searched, note_best, rank, search_area
 from agents.basic.understanding import Ask
@@ -24,7 +24,8 @@ def find_and_stress(ask: Ask, desk: Desk) -> str:
     steps = desk.plan("find_and_stress_test", inputs)
     if steps is None:
         return wording.paragraphs(rank(ask, desk), "Plans are turned off, so ask me to stress or save one by name.")
-    return wording.paragraphs(_stressed(ask, steps), area_not_searched(ask))
+    unused = cautions.not_used(ask, [*inputs, "budget", "distance", "income"], ignoring=["age"])
+    return wording.paragraphs(unused, area_not_searched(ask), _stressed(ask, steps))
 
 
 def _stressed(ask: Ask, steps: dict[str, Json]) -> str:

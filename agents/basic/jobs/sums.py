@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from agents.basic import wording
-from agents.basic.desk import Desk, Wanted
+from agents.basic import cautions, wording
+from agents.basic.desk import Desk, Json, Wanted
 from agents.basic.inputs import Sheet, fill
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
@@ -45,26 +45,36 @@ def calculate(ask: Ask, desk: Desk, sheet: Sheet, *, first: str = "", then: str 
     sheet.missing += [fact for fact in doubted if fact not in sheet.missing]
     if sheet.missing:
         desk.run_all(*_remembering(ask, desk))
-        return wording.paragraphs(wording.ask_for(ask, sheet), wording.what_was_read(ask, sheet))
+        return wording.paragraphs(
+            wording.ask_for(ask, sheet), cautions.left_out(ask, sheet), wording.what_was_read(ask, sheet)
+        )
     result = desk.run_all((sheet.tool, sheet.given), *_remembering(ask, desk))[0]
     if "error" in result:
-        return wording.paragraphs(wording.summary(result), wording.what_was_read(ask, sheet))
+        return wording.paragraphs(
+            wording.summary(result), cautions.left_out(ask, sheet), wording.what_was_read(ask, sheet)
+        )
     ask.calculation = {"calculator": sheet.tool, "input": sheet.given}
-    change = ""
-    if ask.follows and (before := desk.previous(sheet.tool)):
+    change, before = "", desk.previous(sheet.tool) if ask.follows else None
+    if before:
         change = wording.side_by_side(
             sheet.tool, _HEADLINES.get(sheet.tool, {}), {"Before": before.result, "After": result}
         )
-    doubts = {"warnings": [each for each in result.get("warnings", ()) if "f you meant" in each]}
     return wording.paragraphs(
+        cautions.left_out(ask, sheet),
         first,
         wording.summary(result),
+        _how_often(ask, result),
         change,
-        # Duty's warnings qualify the figure itself. The others' are left to the card.
-        wording.warnings(result if sheet.tool == "calculate_stamp_duty" and not ask.follows else doubts),
+        cautions.warnings(result, before.result if before else None),
         wording.what_was_read(ask, sheet, assumed=bool(result.get("assumptions"))),
         then,
     )
+
+
+def _how_often(ask: Ask, result: Json) -> str:
+    if "monthly_repayment" not in result or not (period := ask.known.get("repayment_period")):
+        return ""
+    return f"**I work repayments out by the month only,** so I have no {period} figure. Your lender can quote one."
 
 
 def _remembering(ask: Ask, desk: Desk) -> list[Wanted]:
@@ -102,7 +112,9 @@ def duty(ask: Ask, desk: Desk) -> str:
         return calculate(ask, desk, sheet)
     results = desk.run_all(*((sheet.tool, sheet.given | {"state": state}) for state in ask.known["states"]))
     sheet.used.remove("state")
-    return wording.paragraphs(*map(wording.summary, results), wording.what_was_read(ask, sheet))
+    return wording.paragraphs(
+        cautions.left_out(ask, sheet), *map(wording.summary, results), wording.what_was_read(ask, sheet)
+    )
 
 
 def land_tax(ask: Ask, desk: Desk) -> str:
@@ -148,7 +160,14 @@ def _on_either_loan(ask: Ask, desk: Desk, sheet_for: Callable[[Ask], Sheet]) -> 
         return wording.summary(both)
     ask.known["interest_only"] = False
     table = wording.side_by_side(sheets[0].tool, _HEADLINES[sheets[0].tool], {"Interest only": only, "P&I": both})
-    return wording.paragraphs(table, f"On P&I: {wording.summary(both)}", wording.what_was_read(ask, sheets[1]))
+    return wording.paragraphs(
+        cautions.left_out(ask, sheets[1]),
+        table,
+        f"On P&I: {wording.summary(both)}",
+        _how_often(ask, both),
+        cautions.warnings(both),
+        wording.what_was_read(ask, sheets[1]),
+    )
 
 
 def loan(ask: Ask, desk: Desk) -> str:

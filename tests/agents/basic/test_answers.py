@@ -176,6 +176,19 @@ def test_what_cannot_be_read_is_said_and_never_guessed(talk, caller):
     assert not answer(Talk(caller.client), "Who won the cricket?", "did not understand").steps.filter(kind="tool")
 
 
+def test_what_is_left_out_comes_first_and_warnings_reach_the_text(talk):
+    spare = answer(talk, "Hobart unit, 500k, $480 a week, $900 for the gardener", "Land tax is not included")
+    assert spare.text.startswith("**I did not use $900.**")
+    vague = answer(talk, "Rent $500, with a smaller deposit")
+    assert vague.text.startswith("**I could not read what you said about the deposit.**")
+    assert "Land tax is not included" not in vague.text
+    site = "Brisbane site for $900k. Three townhouses, $440k each to build, selling at $850k each."
+    assert "Zoning" not in answer(talk, site, "flatters the result").text
+    answer(talk, "Fortnightly repayments on a 500k loan at 6%", "$2,997.75", "no fortnightly figure")
+    listing = "Baldivis WA. Offers over $799,000, 4 bed 2 bath, appraised at $750pw. Water rates $320 per quarter."
+    assert form_in(answer(talk, listing))[1]["water"] == "1280"
+
+
 def test_a_denied_change_is_reported_as_not_made(talk, caller):
     answer(talk, "Repayments on a 500k loan at 6% over 30 years", "$2,997.75")
     answer(talk, "Save that as Big loan", "Big loan")

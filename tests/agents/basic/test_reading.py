@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -57,6 +58,20 @@ def test_a_number_is_read_however_it_is_written(text, kind, value):
 )
 def test_a_number_is_labelled_by_the_words_around_it(text, expected):
     assert read_numbers(text).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("next march", "2027-03-01"),
+        ("next june", "2027-06-01"),
+        ("this august", "2026-08-01"),
+        ("last may", "2026-05-01"),
+    ],
+)
+def test_a_month_is_placed_from_today(words, day, monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.localdate", lambda: date(2026, 6, 15))
+    assert read_numbers(f"sell {words}") == {"sale_date": day}
 
 
 CLAUSES = {
@@ -230,6 +245,13 @@ REWORDINGS = [
         "portfolio",
         {"holdings": [{"value": 1_200_000, "use": "home"}, {"value": 650_000, "owing": 300_000, "use": "rental"}]},
     ),
+    ([DEAL, "a one-third deposit"], "cash_flow", {"deposit_percent": 33.3333}),
+    ([DEAL, "amortising, with a quarter-point increase"], "cash_flow", {"rate_rise": 0.25, "interest_only": False}),
+    ([DEAL, "a couple, 140k and 75k a year. New vs old?"], "new_or_established", {"incomes": [140_000, 75_000]}),
+    (["a dump in Mandurah for 430k, 70k would fix it, could get 620k for it"], "flip", {"sale_price": 620_000}),
+    (["nurse in Darwin, 98k a yr, put away 60 grand"], "discovery", {"income": 98_000, "savings": 60_000}),
+    (["210k in the bank, pay 135,000. How do I begin?"], "recommend", {"housing_costs": None}),
+    (["Sell 4 terraces at $1.1m each, total construction $2.2m"], "development", {"build_cost": 550_000}),
     (["What is LMI?"], "explain", {}),
     (["Will Brisbane prices keep rising?"], "forecast", {}),
     (["What's the weather like in Sydney?"], "", {}),
