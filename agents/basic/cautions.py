@@ -1,4 +1,4 @@
-"""What an answer must say beside its figures: what was left out of them, and the warnings that qualify them."""
+"""What an answer must say beside its figures: what was left out or guessed, and the warnings that qualify them."""
 
 import re
 from collections.abc import Collection
@@ -24,7 +24,8 @@ _TOPICS = {
     "interest_only": (
         "the kind of loan",
         r"principal(?! (?:place|residence))"
-        r"|(?:switch|swap|convert|revert)\w* (?:\w+ ){0,4}(?:loan|repayments|mortgage)",
+        r"|(?:switch|swap|convert|revert)\w* (?:\w+ ){0,4}(?:loan|repayments|mortgage)"
+        r"|(?:start|begin)\w* \w+ing (?:\w+ ){0,3}(?:loan|mortgage|debt)",
         {"interest_only", "interest_only_years", "either_loan"},
     ),
 }
@@ -44,6 +45,17 @@ def not_used(ask: Ask, used: Collection[str], ignoring: Collection[str] = ("bedr
     return f"**I did not use {listed(words)}.**" if words else ""
 
 
+def too_unclear(ask: Ask) -> str:
+    """With two amounts unread, the others may have been misread too, so no figure is given."""
+    amounts = [each for each in ask.unread if each.startswith("$")]
+    if len(amounts) < 2:
+        return ""
+    return (
+        f"**What are {listed(amounts)}?** I have not worked this out without them. "
+        "Put a word beside each, such as price, rent or costs."
+    )
+
+
 def left_out(ask: Ask, sheet: Sheet) -> str:
     fields = all_tools()[sheet.tool].input_model.model_fields
     unread = [
@@ -52,6 +64,8 @@ def left_out(ask: Ask, sheet: Sheet) -> str:
         if field in fields and facts.isdisjoint(ask.fresh) and re.search(rf"\b(?:{words})\b", ask.text)
     ]
     gaps = [not_used(ask, sheet.used)]
+    if guessed := [phrase(ask, fact) for fact in ask.known.get("guessed", ()) if fact in sheet.used]:
+        gaps.append(f"**I had to guess at {listed(guessed)}.**")
     if unread and ask.job != "risk" and not re.search(r"\b(?:same|(?:what|how much|how big an?) deposit)\b", ask.text):
         gaps.append(f"**I could not read what you said about {listed(unread)}.**")
     if not any(gaps):

@@ -29,6 +29,11 @@ def put(reading: Reading, name: str, quantity: Quantity) -> None:
     reading.put(name, quantity, quantity.each(label.per))
 
 
+def guess(reading: Reading, name: str) -> None:
+    """Only the number's size or place says what it is, so the answer must begin by saying so."""
+    reading.facts.setdefault("guessed", []).append(name)
+
+
 def rename(reading: Reading, old: str, new: str) -> None:
     if old in reading.facts and new not in reading.facts:
         reading.facts[new] = reading.facts.pop(old)
@@ -59,7 +64,7 @@ def _after_bare(reading: Reading, quantity: Quantity) -> str:
 
 def _could_be_the_rate(text: str, quantity: Quantity) -> bool:
     """Not where the words beside it say that it is something else, as in "5 mins" or "5% stamp duty"."""
-    other_rate = re.search(r"\b(?:tax|cash) rate(?: is| of)? $", text[: quantity.start])
+    other_rate = re.search(r"\b(?:tax|cash) rate(?: is| of)? $|[a-z]: ?$", text[: quantity.start])
     return bool(_AFTER_A_RATE.match(text, quantity.end)) and not other_rate
 
 

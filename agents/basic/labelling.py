@@ -135,8 +135,10 @@ def _options(text: str, quantity: Quantity, found: list[Quantity], cues: list[_C
 
 
 def _is_a_step(text: str, quantity: Quantity) -> bool:
-    """ "By 2%" is never the rate itself. Nor is a lone 1%, unless rates go to it."""
+    """ "By 2%" and "2 points" are never the rate itself. Nor is a lone 1%, unless rates go to it."""
     before = text[: quantity.start]
+    if text.endswith(("point", "points"), 0, quantity.end):
+        return True
     return before.endswith(" by ") or (0 < quantity.value < 1.5 and not before.endswith(" to "))
 
 
@@ -211,13 +213,20 @@ def _clash(path: list[_Option], option: _Option) -> bool:
     )
 
 
+def _are_incomes(text: str, previous: Labelled) -> bool:
+    """Two people's incomes can be far apart."""
+    return previous.name == "income" and bool(
+        re.search(r"(?:incomes|salaries)(?: \w+)? $", text[: previous.quantity.start])
+    )
+
+
 def _without_cue(text: str, quantity: Quantity, previous: Labelled | None) -> Labelled:
     if previous and previous.name in _LISTED and previous.quantity.kind == quantity.kind:
         joined = _JOINED.fullmatch(text[previous.quantity.end : quantity.start])
         if (
             joined
             and quantity.per == previous.quantity.per
-            and previous.value / 8 < quantity.value < previous.value * 8
+            and (previous.value / 8 < quantity.value < previous.value * 8 or _are_incomes(text, previous))
         ):
             return Labelled(previous.name, quantity, quantity.value)
     return Labelled(PLAIN.get(quantity.kind, ""), quantity, quantity.value)

@@ -12,7 +12,7 @@ from agents.basic.about_her import (
     own_rent,
     take_as_home,
 )
-from agents.basic.filling import answer, fill, fill_in_thousands, put, rename
+from agents.basic.filling import answer, fill, fill_in_thousands, guess, put, rename
 from agents.basic.labels import label_named
 from agents.basic.reading import Reading, as_said, plain
 from properties.formats import money
@@ -100,8 +100,10 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         _owners_incomes(reading)
     _set_aside_strays(reading, job, earlier)
     for name in _EXPECTED.get(job, ()):
-        if not reading.facts.keys() & _SAID_OTHERWISE.get((job, name), set()):
-            fill(reading, name)
+        if not reading.facts.keys() & {name, *_SAID_OTHERWISE.get((job, name), ())}:
+            _fill_by_size(reading, name)
+    if job in ("cash_flow", "flip", "commercial") and not earlier:
+        _deposit_by_size(reading)
     if job in ("discovery", "recommend", "borrowing"):
         own_rent(reading)
     if job == "commercial":
@@ -129,6 +131,26 @@ def settle(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
         amounts = [each for each in reading.loose if each.kind == "money" and not each.per]
         if amounts and not reading.facts.keys() & {first, "price"} and job != "suburb":
             put(reading, first, amounts[0])
+
+
+def _fill_by_size(reading: Reading, name: str) -> None:
+    """A price, "$600 a week" and "6.5%" speak for themselves. A bare 6, or a second large amount, does not."""
+    before = list(reading.loose)
+    fill(reading, name)
+    bare = any(each.kind == "number" and each not in reading.loose for each in before)
+    if name in reading.facts and (name == "sale_price" or (bare and name in ("rent", "interest_rate"))):
+        guess(reading, name)
+
+
+def _deposit_by_size(reading: Reading) -> None:
+    """Beside a price, a lone round 20% is most likely the deposit, and a lone 80% the loan."""
+    shares = [each for each in reading.loose if each.kind == "percent" and 15 <= each.value <= 95]
+    if len(shares) != 1 or shares[0].value % 5 or reading.facts.keys() & {"deposit_percent", "deposit", "lvr", "loan"}:
+        return
+    if shares[0].value != 50 and not reading.has(r"tax|bracket|marginal|own\w*|share\w*|gst|occupan\w+|profit|margin"):
+        name = "deposit_percent" if shares[0].value < 50 else "lvr"
+        put(reading, name, shares[0])
+        guess(reading, name)
 
 
 def _set_aside_strays(reading: Reading, job: str, earlier: dict[str, Any]) -> None:
@@ -213,6 +235,7 @@ def _renovation_by_size(reading: Reading) -> None:
     largest = max([each.value for each in amounts] + [reading.facts.get(name, 0) for name in ("price", "sale_price")])
     if "renovation" not in reading.facts and (small := [each for each in amounts if 5000 <= each.value < largest / 3]):
         put(reading, "renovation", small[0])
+        guess(reading, "renovation")
 
 
 def _lease_in_months(reading: Reading) -> None:

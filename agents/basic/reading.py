@@ -25,7 +25,7 @@ _LEVELS |= {"deposit_percent", "lvr", "management_percent", "interest_rate"}
 _CHANGE_BEFORE = re.compile(
     r"\b(?:(?:up|down|rises?|increases?|jumps?|drops?|falls?) by|(?:go|goes|went|rates?) (?:up|down)|an extra) $"
 )
-_CHANGE_AFTER = re.compile(r" (?:more|less|higher|lower)\b(?! or less)")
+_CHANGE_AFTER = re.compile(r" (?:more|less|higher|lower|dearer)\b(?! or less)")
 _BARGAIN = re.compile(r"\b(?:(?:get|got|buy) it (?:for|at)|offer(?:ed|ing)?|down to|settled? (?:on|at)|pay|paid) $")
 _TOTAL_BEFORE = re.compile(r"\b(?:(?:total|combined)(?: [a-z]+){0,3}|grv|gross realisation(?: value)?):? $")
 _TOTAL_AFTER = re.compile(r" (?:(?:in )?total|all up|combined|altogether|for (?:the lot|all|both))\b")
@@ -36,11 +36,12 @@ _NET_AFTER = re.compile(r" (?:after[ -]tax|take[ -]home|in (?:the|my) hand)\b")
 _ADVERTISING = [
     re.compile(words)
     for words in (
-        r"\d ?x? ?(?:bath|ba\b)|\bbaths?:? \d|\b[1-6]x[1-4]\b|\b[1-6]/[1-4]/[0-4]\b",
+        r"\d ?x? ?(?:bath|ba\b)|\bbath(?:room)?s?:? \d|\b[1-6]x[1-4]\b|\b[1-6]/[1-4]/[0-4]\b",
         r"offers? (?:over|above|from|invited)|price guide|guide:? \$|(?:^|[.,\n] ?)from \$"
         r"|buyers? (?:over|from)|best offers?|contact agent|"
         r"expressions of interest|\b(?:eoi|o/o|oieo)\b|auction",
-        r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)|leased until"
+        r"appraisal|appraised|currently (?:tenanted|leased|rented)|rental (?:estimate|potential)"
+        r"|leased (?:\S+ ){0,4}(?:until|till?)\b"
         r"|(?:potential|est\.?|estimated) rent|rent (?:estimate|potential)",
         r"inspect|open (?:home|house)|call \w+ (?:on|today|now)|enquire|just listed"
         r"|\b(?:this|the|an?) (?:listing|ad|advert\w*)\b|listing:|realestate\.com|\bon domain",

@@ -17,7 +17,7 @@ from agents.basic.reading import Reading, as_said, read
 PERSONAL = {"income", "incomes", "shares", "equal_shares", "partner_income", "savings", "living_costs", "housing_costs"}
 # These belong to the message that held them.
 _PASSING = {*CHANGES, "pay_after_tax", "term", "home", "states", "declined", "count", "either_loan", "totals", "rivals"}
-_PASSING |= {"part_of_city", "repayment_period"}
+_PASSING |= {"part_of_city", "repayment_period", "guessed"}
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     {"deposit_percent", "deposit", "lvr", "loan"},
@@ -39,7 +39,7 @@ _ONE_DEAL = {"duty", "cash_flow", "returns", "buying_costs", "risk", "new_or_est
 # A stray word can point to one of these. If it leaves figures unread, a whole case that reads more of them is taken.
 _EASILY_MISTAKEN = {"", "suburb", "rank", "search", "loan", "income_tax"}
 _WHOLE_CASES = {
-    "development": {"price", "build_cost", "sale_price"},
+    "development": {"price", "dwellings", "build_cost", "sale_price"},
     "flip": {"price", "renovation", "sale_price"},
     "cash_flow": {"price", "rent"},
     "commercial": {"price", "net_rent"},
@@ -102,8 +102,8 @@ def _unplaced(ask: Ask) -> int:
 def _may_be_mistaken(ask: Ask, ranked: dict[str, float], last: Ask) -> bool:
     if ask.follows or (last.asked and ask.job == last.job):
         return False
-    if ask.job == "cash_flow":
-        return not _WHOLE_CASES[ask.job] <= ask.known.keys()
+    if ask.job in ("cash_flow", "flip"):
+        return not _WHOLE_CASES[ask.job] <= ask.known.keys() or _unplaced(ask) > 1
     return ask.job in _EASILY_MISTAKEN and ranked.get(ask.job, 0) < 5
 
 

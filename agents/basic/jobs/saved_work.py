@@ -10,7 +10,7 @@ from agents.basic.jobs import sums
 from agents.basic.loose import PROFILE_FACTS
 from agents.basic.understanding import Ask
 from agents.plan_templates import ScenariosJob
-from properties.formats import money
+from properties.formats import listed, money
 
 _TYPES = {
     "CASH_FLOW": r"cash ?flow|income|yield",
@@ -21,6 +21,7 @@ _TYPES = {
     "SMSF": r"smsf",
 }
 _NEXT_PURCHASE = {"price": "price", "state": "state", "weekly_rent": "rent"}
+_UNENCUMBERED = r"no (?:loan|mortgage|debt)|(?:mortgage|debt)[ -]free|paid off|outright|nothing owing|owe nothing"
 _STATUSES = {"ACTIVE": r"activ", "ARCHIVED": r"archiv"}
 
 
@@ -124,7 +125,8 @@ def portfolio(ask: Ask, desk: Desk) -> str:
         ):
             known.pop(fact, None)
             ask.said.pop(fact, None)
-        ask.unread = []
+        placed = {money(each) for holding in holdings or () for each in holding.values() if isinstance(each, float)}
+        ask.unread = [each for each in ask.unread if each.endswith("000") and each not in placed]
         if known.get("deposit_percent") == 100:
             del known["deposit_percent"]  # "no mortgage" was said of a property that she owns
         if "next_price" in known:
@@ -139,12 +141,20 @@ def portfolio(ask: Ask, desk: Desk) -> str:
     sheet.notes.append(f"Your properties: {'; '.join(map(_holding, holdings))}.")
     if any(each.get("owing", 0) > each["value"] for each in holdings):
         sheet.notes.append("**One of them owes more than it is worth: check that I read it rightly.**")
-    answer = sums.calculate(ask, desk, sheet)
+    answer = sums.calculate(ask, desk, sheet, first=_without_loans(ask, holdings))
     if "annual_income" not in sheet.given:
         ask.asked = "income"
     elif any(each["use"] == "rental" and "weekly_rent" not in each for each in holdings):
         return wording.paragraphs(answer, "What is the weekly rent of each rental, in that order?")
     return answer
+
+
+def _without_loans(ask: Ask, holdings: list[Json]) -> str:
+    """A loan that was misread looks like one more property, owned outright."""
+    clear = [money(each["value"]) for each in holdings if "owing" not in each]
+    if not clear or "holdings" not in ask.fresh or re.search(_UNENCUMBERED, ask.text):
+        return ""
+    return f"**I found no loan on the property worth {listed(clear, 'or')}.** If there is one, these figures are wrong."
 
 
 def _holding(holding: Json) -> str:

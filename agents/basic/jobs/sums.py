@@ -48,6 +48,8 @@ def calculate(ask: Ask, desk: Desk, sheet: Sheet, *, first: str = "", then: str 
         return wording.paragraphs(
             wording.ask_for(ask, sheet), cautions.left_out(ask, sheet), wording.what_was_read(ask, sheet)
         )
+    if unclear := cautions.too_unclear(ask):
+        return wording.paragraphs(unclear, wording.what_was_read(ask, sheet))
     result = desk.run_all((sheet.tool, sheet.given), *_remembering(ask, desk))[0]
     if "error" in result:
         return wording.paragraphs(

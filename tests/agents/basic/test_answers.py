@@ -182,11 +182,21 @@ def test_what_is_left_out_comes_first_and_warnings_reach_the_text(talk):
     vague = answer(talk, "Rent $500, with a smaller deposit")
     assert vague.text.startswith("**I could not read what you said about the deposit.**")
     assert "Land tax is not included" not in vague.text
+    assert not answer(talk, "Cairns house, 600k, $550pw, $1,900 gardener, $2,700 pool", "What are").steps.filter(
+        kind="tool"
+    )
+    guessed = answer(talk, "Flip in Dubbo: buy 380k and sell 530k. The kitchen is 65k")
+    assert guessed.text.startswith("**I had to guess at renovation $65,000.**")
     site = "Brisbane site for $900k. Three townhouses, $440k each to build, selling at $850k each."
     assert "Zoning" not in answer(talk, site, "flatters the result").text
     answer(talk, "Fortnightly repayments on a 500k loan at 6%", "$2,997.75", "no fortnightly figure")
     listing = "Baldivis WA. Offers over $799,000, 4 bed 2 bath, appraised at $750pw. Water rates $320 per quarter."
     assert form_in(answer(talk, listing))[1]["water"] == "1280"
+
+
+def test_a_property_with_no_loan_read_is_pointed_out_first(talk):
+    run = answer(talk, "Home worth 900k. Dubbo rental worth 480k, owing 300k. Can I go again?")
+    assert run.text.startswith("**I found no loan on the property worth $900,000.**")
 
 
 def test_a_denied_change_is_reported_as_not_made(talk, caller):
