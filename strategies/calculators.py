@@ -96,7 +96,7 @@ _CORE = [
     Calculator(
         "calculate_loan",
         "Loan repayments",
-        "Repayments and total interest on a loan alone. Given a rent, use calculate_cash_flow.",
+        "Repayments and total interest on a loan alone. Given a rent, use the cash flow calculator.",
         repayments.RepaymentsInput,
         repayments.Loan,
         repayments.calculate_loan,

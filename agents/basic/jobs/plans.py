@@ -10,7 +10,6 @@ from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
 from properties.text import literal
 
-_RANKED = re.compile(r"^(\d)\. \*\*(.+?) ([A-Z]+)\*\*:", re.M)
 _SAVING = r"\b(?:save|(?<!\ba )short ?list|watch ?list|my list|bookmark|(?:keep|store|pin) (?:the|whichever))"
 
 
@@ -34,8 +33,7 @@ def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
     saved = steps["save"].get("summary", "Nothing was saved to your shortlist.") if "save" in steps else ""
     compared = steps.get("compare", {}).get("summary")
     if not rows:
-        lines = _from_summaries(ask, wording.summary(ranking), steps)
-        return wording.paragraphs(wording.summary(ranking), *((lines, compared, saved) if lines else ()))
+        return wording.summary(ranking)
     note_best(ask, rows[0])
 
     def weekly(key: str, name: str) -> str:
@@ -59,17 +57,6 @@ def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
         compared,
         saved,
     )
-
-
-def _from_summaries(ask: Ask, ranking: str, steps: dict[str, Json]) -> str:
-    """A long plan's results come cut down to their summaries."""
-    lines = []
-    for number, suburb, state in _RANKED.findall(ranking):
-        if number == "1":
-            note_best(ask, {"suburb": suburb, "state": state})
-        sentences = re.split(r"(?<=\.)\s+", steps.get(f"stress{number}", {}).get("summary", "Not run."))
-        lines.append(f"- **{suburb} {state}.** {' '.join(sentences[:2])}")
-    return "Bought at the median price and let at the median rent:\n\n" + "\n".join(lines) if lines else ""
 
 
 def started_by_a_button(ask: Ask, plan: Outcome) -> str:

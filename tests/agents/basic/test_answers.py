@@ -110,6 +110,7 @@ def test_one_prompt_ranks_stresses_and_waits_to_save(talk, caller, monkeypatch):
 
     five = answer(talk, "Find five Adelaide suburbs and stress them at +3%", "rates up 3%", "comes out best")
     assert five.text.count("Morphett Vale SA") >= 3  # ranked, stressed and compared
+    assert five.text.count("% |") == 6 and "rates up 2%" not in five.text  # the table's heading, and a row each
     fewer = answer(talk, "Find three SA suburbs under $670k and stress them", "Seaford Heights")
     assert "Blakeview" not in fewer.text
     monkeypatch.setenv("PROPURE_PLANS", "off")
