@@ -4,10 +4,11 @@ Land tax and each owner's income tax are worked on all of them together, so sell
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from operator import add
 from typing import NamedTuple
 
 from properties.states import StateCode
@@ -73,40 +74,43 @@ class Future:
                 parts[places[parcel]] += part
         return parts
 
-    def _year(self, index: int, selling: Selling | None) -> tuple[Decimal, Pools]:
-        """Cash flow before income tax, and the results that are taxed."""
-        period, cash = self.periods[index], ZERO
-        pools: Pools = {name: defaultdict(Decimal) for name in self.people}
-        before_sale = period.length
-        if selling:
-            held = self.rentals[selling.place].until(selling.day).periods
-            before_sale = held[index].length if index < len(held) else ZERO
-        with_it, without = self.land_tax(index), self.land_tax(index, selling.place if selling else None)
+    def _year(self, index: int, selling: Selling | None) -> tuple[Decimal, list[Decimal]]:
+        """Cash flow before income tax, and each rental's result for tax."""
+        cash, results = ZERO, [ZERO] * len(self.rentals)
+        gone = selling and selling.day < self.periods[index].first  # a bill is not reassessed in the year of a sale
+        bills = self.land_tax(index, selling.place if selling and gone else None)
         for place, rental in enumerate(self.rentals):
             line = rental.until(selling.day if selling and selling.place == place else self.periods[-1].last)
-            if index >= len(line.periods):
-                continue
-            land_tax = with_it.get(place, ZERO) * before_sale + without.get(place, ZERO) * (period.length - before_sale)
-            year = line.running[index]._replace(land_tax=cents(land_tax))
-            cash += year.cash_flow
-            result = year.rent - year.expenses - year.interest - line.claims.capital_works[index]
+            if index < len(line.periods):
+                year = line.running[index]._replace(land_tax=cents(bills.get(place, ZERO) * line.periods[index].length))
+                cash += year.cash_flow
+                results[place] = year.rent - year.expenses - year.interest - line.claims.capital_works[index]
+        return cash, results
+
+    def _taxes(self, results: Iterable[Decimal], year: int, carried: Mapping[str, Carried]) -> dict[str, TaxYear]:
+        pools: Pools = {name: defaultdict(Decimal) for name in self.people}
+        for rental, result in zip(self.rentals, results, strict=True):
             for owner, part in zip(rental.title, split(result, rental.title), strict=True):
                 pools[owner.name.casefold()][rental.pool] += part
-        return cash, pools
+        return {
+            name: each.with_circumstances(
+                rental_tax(each.income, year, each.kind, **pools[name], brought_forward=carried[name]),
+                each.income,
+                year,
+            )
+            for name, each in self.people.items()
+        }
 
     def years(self, selling: Selling | None) -> Iterator[tuple[Period, Decimal, dict[str, TaxYear]]]:
         """Cash flow before income tax, and each owner's tax. Losses that the caller takes off are not carried on."""
         carried = {name: Carried(each.quarantined_losses) for name, each in self.people.items()}
+        so_far = [each.so_far for each in self.rentals]
         for index, period in enumerate(self.periods):
-            cash, pools = self._year(index, selling)
-            taxes = {
-                name: each.with_circumstances(
-                    rental_tax(each.income, period.year, each.kind, **pools[name], brought_forward=carried[name]),
-                    each.income,
-                    period.year,
-                )
-                for name, each in self.people.items()
-            }
+            cash, results = self._year(index, selling)
+            taxes = self._taxes(results if index else map(add, results, so_far), period.year, carried)
+            if not index:  # the whole year is taxed, but only what the rest of it saves is still to come
+                for name, before in self._taxes(so_far, period.year, carried).items():
+                    taxes[name] = taxes[name]._replace(tax_without=before.tax_with)
             yield period, cash, taxes
             carried = {name: each.carried for name, each in taxes.items()}
 

@@ -77,6 +77,7 @@ class OwnedRental:
     pool: Literal["affected", "excepted", "other"]  # as `rental_tax` names them
     land_value: Decimal
     building: tuple[Decimal, date] | None  # what it cost, and when it was finished
+    so_far: Decimal  # its result for tax, from 1 July until today
     absence_rule: bool
     _lines: dict[date, Timeline] = field(default_factory=dict)
     _sales: dict[tuple[date, Decimal], AsTaxed] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from strategies.finance.decisions.former_homes import first_let
 from strategies.finance.decisions.hold_or_sell_shapes import HoldOrSellInput
 from strategies.finance.decisions.inputs import JUDGED, HorizonInput, adopt
 from strategies.finance.decisions.owned_rental import OwnedRental
+from strategies.finance.household.rents import SO_FAR, building_of, results_so_far
 from strategies.finance.household.shapes import PARTNER, YOU, OwnedProperty
 from strategies.finance.lending.loans import LoanInput
 from strategies.finance.portfolio.inputs import HeldLoan
@@ -23,7 +24,7 @@ from strategies.finance.rentals.deal import read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, OutlookInput
 from strategies.finance.rentals.financing import INTEREST_ONLY_YEARS
 from strategies.finance.rulebook import DEFAULTS, ZERO
-from strategies.finance.tax.estimates import LAND, estimated_construction_cost
+from strategies.finance.tax.estimates import LAND
 from strategies.finance.tax.income_tax import QUARANTINE, is_affected, note_tax_rules
 from strategies.finance.tax.joint_land_tax import assess
 from strategies.finance.tax.owners import Owner, OwnerInput, TitleHolder, read_owners
@@ -163,24 +164,8 @@ def _with_first_value(holding: OwnedProperty, today: date, notes: Notes) -> Owne
     return holding.model_copy(update={"value_when_first_rented": value})
 
 
-def _building(holding: OwnedProperty) -> tuple[Decimal, date] | None:
-    bought, cost = holding.contract_date, holding.construction_cost
-    if holding.new_dwelling and bought:
-        finished = holding.settlement_date or bought
-    elif holding.year_built:
-        finished = date(holding.year_built, 7, 1)
-    else:
-        return None
-    if cost is None and bought and holding.purchase_price:
-        built = holding.year_built or bought.year
-        cost = estimated_construction_cost(
-            holding.purchase_price, holding.state, holding.property_type, built, bought.year
-        )
-    return (cost, finished) if cost else None
-
-
 def _rental(
-    holding: OwnedProperty, given: HoldOrSellInput, absence_rule: bool, today: date, notes: Notes
+    holding: OwnedProperty, so_far: Decimal, given: HoldOrSellInput, absence_rule: bool, today: date, notes: Notes
 ) -> OwnedRental:
     commercial, name = holding.use == "commercial", holding.name
     outright = DealInput(
@@ -215,7 +200,8 @@ def _rental(
         OutlookInput.model_construct(**{name: getattr(given, name) for name in shared}),
         "other" if commercial else "affected" if affected else "excepted",
         land,
-        _building(holding),
+        building_of(holding, today),
+        so_far,
         absence_rule,
     )
 
@@ -234,6 +220,7 @@ def _note(estate: Estate, given: HoldOrSellInput, today: date, notes: Notes) -> 
             notes=notes,
         )
     notes.assume(None, "Incomes", "stay as they are")
+    notes.assume(None, *SO_FAR)
     notes.assume(None, "A sale", "repays the loans that paid for it, and its tax is set aside at once")
     notes.assume(None, "At the end", "what was kept is valued after tax, each as the only sale of its year")
     for place, rental in enumerate(estate.rentals):
@@ -277,10 +264,17 @@ def _absence_rule(given: HoldOrSellInput, notes: Notes) -> bool:
     return used
 
 
+def _rentals(
+    held: list[OwnedProperty], given: HoldOrSellInput, absence_rule: bool, today: date, notes: Notes
+) -> list[OwnedRental]:
+    earned = zip(held, results_so_far(held, today), strict=True)
+    return [_rental(each, so_far, given, absence_rule, today, notes) for each, so_far in earned]
+
+
 def read_rentals(given: HoldOrSellInput, today: date) -> tuple[list[OwnedRental], dict[str, Owner]]:
     """Only what their yearly results need, so a purchase need not be known."""
     held = _titled(given)
-    return [_rental(each, given, False, today, Notes()) for each in held], _people(given, held)
+    return _rentals(held, given, False, today, Notes()), _people(given, held)
 
 
 def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
@@ -289,7 +283,7 @@ def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
     sale_date, absence_rule = notes.fill(given, "sale_date", today), _absence_rule(given, notes)
     if not today <= sale_date < savings.end:
         raise Problem(f"sale_date: give a day from today, and before the comparison ends on {long_date(savings.end)}")
-    rentals = [_rental(each, given, absence_rule, today, notes) for each in held]
+    rentals = _rentals(held, given, absence_rule, today, notes)
     estate = Estate(rentals, for_sale, people, savings, sale_date, given.sale_date is not None, absence_rule)
     _note(estate, given, today, notes)
     return estate

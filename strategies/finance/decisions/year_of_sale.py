@@ -31,11 +31,11 @@ def year_of_sale(
     today: date,
     outlook: dict[str, Any],
 ) -> YearOfSale:
-    """A later year is projected as hold-or-sell does it. A rental whose rent is not saved is left out."""
+    """A sale still to come is projected as hold-or-sell does it. A rental whose rent is not saved is left out."""
     year, ahead = financial_year(sold), financial_year(sold) - financial_year(today)
     let = [each for each in holdings if each.use != "home" and each.weekly_rent is not None]
-    if not (let and ahead > 0):
-        return YearOfSale(net_rents(holdings, today, year, selling), {})
+    if not let or sold < today:
+        return YearOfSale(net_rents(holdings, today, year, selling, sold), {})
     owners = {holder.name.casefold(): OwnerInput(name=holder.name) for each in let for holder in each.owners}
     owners |= {str(each.name).casefold(): each for each in sellers}
     given = HoldOrSellInput.model_construct(

@@ -116,7 +116,8 @@ def income_tax(given: IncomeTaxInput, taking: Taking) -> None:
 
 def gain(given: Any, taking: Taking, this: OwnedProperty | None = None) -> None:
     year = financial_year(given.sale_date) if given.sale_date else getattr(given, "sale_year", None)
-    rents = rents_of(taking, this, year or financial_year(taking.today))
+    sold = given.sale_date or (None if year else taking.today)
+    rents = rents_of(taking, this, year or financial_year(taking.today), sold)
     take_owners(taking, taxpayers(taking, this), rents, needs_income=False)
 
 

@@ -101,13 +101,15 @@ def described(row: Row) -> str:
     return "; ".join(said)
 
 
-def rents_of(taking: Taking, holding: OwnedProperty | None, year: int = FIRST_QUARANTINED_YEAR) -> dict[str, NetRent]:
-    """From all but the property that the calculation is about."""
+def rents_of(
+    taking: Taking, holding: OwnedProperty | None, year: int = FIRST_QUARANTINED_YEAR, sold: date | None = None
+) -> dict[str, NetRent]:
+    """From all but the property that the calculation is about, which counts only until it is `sold`."""
     household: Household = taking.household
     today: date = taking.today
     if unlet := [each.name for each in household.investments if each.weekly_rent is None and each is not holding]:
         taking.show("Rent not saved, so not counted", listed(unlet))
-    return net_rents(household.holdings, today, year, holding)
+    return net_rents(household.holdings, today, year, holding, sold)
 
 
 def _saved(found: list[Taxpayer], household: Household, rents: dict[str, NetRent], without: Sequence[str]) -> list[Row]:

@@ -12,6 +12,7 @@ import numpy as np
 from properties.formats import listed, long_date
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
+from strategies.finance.household.rents import building_of
 from strategies.finance.household.shapes import CostRecord, OwnedProperty
 from strategies.finance.planning.horizon import DAY, Array, Horizon, clock, floats, periods_until
 from strategies.finance.planning.inputs import PLANNING, PlanInput, PurchaseInput, SaleInput
@@ -57,6 +58,7 @@ class Asset:
     sale_field: str = ""
     lived: list[tuple[date, date]] = field(default_factory=list)  # within the plan
     moved: bool = False
+    so_far: float = 0  # its result for tax, from 1 July until the plan begins
 
     @property
     def first(self) -> date:
@@ -114,8 +116,8 @@ class Asset:
         claims = (line.claims.capital_works, line.claims.plant, line.claims.borrowing_costs, line.claims.duty_deducted)
         works, plant, borrowing, duty = (self._spread(each) * part for each in claims)
         value = self._spread(values(line, self.outlook.growth_percent))
-        if self.sale and self.sale.price:
-            value[self.horizon.index(self.last)] = float(self.sale.price)
+        if self.sale and (self.sale.price or self.last == self.first):
+            value[self.horizon.index(self.last)] = float(self.sale.price or self.deal.value)
         return Yearly(
             let=let,
             rent=self._spread([each.rent for each in line.running]) * part,
@@ -167,9 +169,11 @@ def held_asset(
     if commercial and holding.annual_expenses is None:
         notes.assume(None, "Commercial outgoings", "paid by the tenant")
         known["annual_expenses"] = ZERO
-    if not (holding.year_built or holding.new_dwelling):
+    if building := building_of(holding, horizon.first, notes):
+        known["construction_cost"] = building[0]
+    elif not (holding.year_built or holding.new_dwelling):
         known["construction_cost"] = None
-    price = max(holding.purchase_price or holding.value, holding.construction_cost or ZERO)
+    price = max(holding.purchase_price or holding.value, known["construction_cost"] or ZERO)
     known |= {"purchase_price": price, "current_value": holding.value, "weekly_rent": _rent_of(holding, given, notes)}
     known |= {"already_owned": True, "loan_balance": ZERO, "land_tax": ZERO, "owners": title}
     deal = read_deal(

@@ -9,6 +9,7 @@ import numpy as np
 from properties.formats import listed
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Assumption, Notes
+from strategies.finance.household.rents import SO_FAR, results_so_far
 from strategies.finance.lending.servicing import BORROWER
 from strategies.finance.planning import events
 from strategies.finance.planning.assets import Asset, asset_named, bought_asset, held_asset
@@ -112,6 +113,10 @@ def read_course(given: PlanInput, today: date, notes: Notes) -> Course:
     horizon, roll = _horizon(given, today), Roll(given)
     held, bought = _titles(given, roll, notes)
     assets = [held_asset(*each, roll.outsiders, given, horizon) for each in zip(given.holdings, held, strict=True)]
+    for asset, so_far in zip(assets, results_so_far([each.record for each in assets], today), strict=True):
+        asset.so_far = float(so_far)
+    if any(each.so_far for each in assets):
+        notes.assume(None, *SO_FAR)
     assets += [bought_asset(at, title, roll.outsiders, given, horizon, today) for at, title in enumerate(bought)]
     names = [each.name.casefold() for each in assets]
     if twice := next((each.name for each in assets if names.count(each.name.casefold()) > 1), None):

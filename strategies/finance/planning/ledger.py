@@ -4,7 +4,7 @@ Amounts are floats in arrays whose last axis is the path. Spare cash sits agains
 it saves interest, and can be drawn on again.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import permutations
 from typing import NamedTuple
@@ -100,8 +100,6 @@ class Ledger:
         self.pools = [floats([each.pool == pool for each in held]) for pool in ("affected", "excepted", "other")]
         self.nothing = np.zeros(paths.rates.shape[-1])
         self.payers = [Taxpayer.opening(each.owners[0], len(self.nothing)) for each in earners]
-        other = dict(permutations(course.people.couple, 2))
-        self.partners = [self.payers[other[at]] if at in other else None for at in range(len(earners))]
         self.cash, self.ahead = self.nothing + course.opening_cash, np.zeros((len(owed), len(self.nothing)))
         self.years = [self._year(year) for year in range(count)]
 
@@ -149,14 +147,26 @@ class Ledger:
         owing = np.maximum(0, due.closing - ahead)
         return np.maximum(0, interest), due.opening - ahead - owing, owing
 
-    def _tax(self, year: int, results: Array) -> list[OwnerBooks]:
+    def _partners(self, payers: list[Taxpayer]) -> list[Taxpayer | None]:
+        other = dict(permutations(self.course.people.couple, 2))
+        return [payers[other[at]] if at in other else None for at in range(len(payers))]
+
+    def _taxes(self, payers: list[Taxpayer], year: int, results: Array) -> list[tuple[float, Array]]:
         people, tax_year = self.course.people, self.course.horizon.periods[year].year
-        for payer, earner, title in zip(self.payers, people.earners, self.titles, strict=True):
+        for payer, earner, title in zip(payers, people.earners, self.titles, strict=True):
             payer.take_rents(earner.owners[year], tax_year, *((title * pool) @ results for pool in self.pools))
+        return [income_tax(*each, tax_year) for each in zip(payers, self._partners(payers), strict=True)]
+
+    def _tax(self, year: int, results: Array) -> list[OwnerBooks]:
+        """The first year's tax counts the rent since 1 July, but only what the rest of it saves is still to come."""
+        so_far = floats([each.so_far * (not year) for each in self.course.assets])[:, None] * self.ours
+        before = self._taxes([*map(replace, self.payers)], year, so_far) if so_far.any() else None
         books, nothing = [], self.nothing
-        for payer, partner, title in zip(self.payers, self.partners, self.titles, strict=True):
-            (without, with_rent), result = income_tax(payer, partner, tax_year), title @ results
-            books.append(OwnerBooks(without, result, without - with_rent, nothing, nothing, payer.quarantined))
+        for at, (without, with_rent) in enumerate(self._taxes(self.payers, year, results + so_far)):
+            without, result = float(before[at][1][0]) if before else without, self.titles[at] @ results
+            books.append(
+                OwnerBooks(without, result, without - with_rent, nothing, nothing, self.payers[at].quarantined)
+            )
         return books
 
     def _sell(self, disposal: Disposal, year: int, owing: Array, books: YearBooks) -> Sold:
@@ -169,7 +179,7 @@ class Ledger:
         shares, net, tax = {each.name: each.share for each in asset.deal.owners}, self.nothing, self.nothing
         sellers = {
             at: payer.selling(share, partner, shares.get(partner.owner.name, ZERO) if partner else ZERO)
-            for at, (payer, partner) in enumerate(zip(self.payers, self.partners, strict=True))
+            for at, (payer, partner) in enumerate(zip(self.payers, self._partners(self.payers), strict=True))
             if (share := shares.get(payer.owner.name))
         }
         for at, seller in sellers.items():

@@ -64,7 +64,7 @@ def _as_sold(asset: Asset) -> OwnedProperty:
 
 def _has_another_home(asset: Asset, assets: list[Asset], left: date) -> bool:
     spans = [(first, min(last, each.last)) for each in assets if each is not asset for first, last in each.lived]
-    return any(first < asset.last and last > left for first, last in spans)
+    return any((first < asset.last or first == asset.horizon.first) and last > left for first, last in spans)
 
 
 def read_disposal(asset: Asset, course: Course, notes: Notes) -> Disposal:

@@ -1,13 +1,15 @@
 """The sale of a saved property: its history as a home, what is estimated, its loans and each owner's income."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from properties.lib.errors import Problem
 from strategies.holdings.models import Holding
 from strategies.holdings.sale import SaleInput, sale_of
 from tests.support.calculators import TODAY, assumed, warns
+from tests.support.landlords import save_landlords
 
 BOUGHT = {"state": "QLD", "value": 950_000, "purchase_price": 500_000, "contract_date": "2015-03-01"}
 EXACT = {"selling_percent": 0, "buying_costs": 0}
@@ -135,6 +137,26 @@ def test_a_later_sale_counts_the_losses_built_up_and_is_taxed_as_the_projections
     [planned] = plan["sales"]
     assert [weighed["tax_on_sale"], planned["tax"]] == pytest.approx([sale["total_tax"]] * 2, abs=1)
     assert ("losses carried to the sale" in sale["summary"]) == has_losses
+
+
+def test_a_sale_this_year_is_taxed_with_every_rent_since_1_july(sell, call):
+    call("capture_discovery_input", annual_income=90_000)
+    loan = {"owing": 600_000, "interest_rate": 6.5, "interest_only": True}
+    call("save_holding", name="Other", state="NSW", value=700_000, weekly_rent=600, annual_expenses=6_000, **loan)
+    sale = sell(BOUGHT | {"weekly_rent": 700, "annual_expenses": 6_000, "land_value": 1}, sale_date="2027-03-15")
+    own, other = (700 * 50 * 0.923 - 6_000) * 258 / 365, 600 * 50 * 0.923 - 6_000 - 39_000
+    assert assumed(sale)["taxable_income"] == pytest.approx(90_000 + own + other, abs=1)
+
+
+@pytest.mark.parametrize("days", [0, 75, 1_050])
+def test_every_tool_taxes_a_sale_alike_whatever_its_day(call, days):
+    save_landlords(call)
+    name, day = "12 Fyans St, Geelong", str(timezone.localdate() + timedelta(days=days))
+    sale = call("estimate_sale", holding=name, sale_date=day)
+    weighed = call("compare_hold_or_sell", holding=name, sale_date=day, with_household=True)["owners"]
+    plan = call("plan_portfolio", years=5, paths=0, with_household=True, sales=[{"property": name, "date": day}])
+    taxes = [sum(each["tax_on_sale"] for each in weighed), plan["sales"][0]["tax"]]
+    assert taxes == pytest.approx([sale["total_tax"]] * 2, abs=1)
 
 
 @pytest.mark.parametrize(
