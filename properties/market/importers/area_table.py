@@ -26,7 +26,7 @@ _COLUMNS = {
 _DWELLING = re.compile(r"(?:([1-9])bed(?:room)?s?)?(?:(house)|unit|flat|apartment)s?")
 
 
-def _tables(document: Document) -> Iterator[Table]:
+def area_tables(document: Document) -> Iterator[Table]:
     for table in find_tables(document, _COLUMNS, ("code", "dwelling")):
         if table.columns.keys() & {"year", "month"} and table.columns.keys() & {"price", "rent"}:
             yield table
@@ -43,26 +43,21 @@ def _period(table: Table, year: Cell, month: Cell) -> str | None:
     return f"{end:%Y-%m}" if end else None
 
 
-def is_area_table(document: Document) -> bool:
-    return any(_tables(document))
-
-
-def read_area_table(document: Document, intake: Intake) -> None:
-    for table in _tables(document):
-        for _, cells in table:
-            if not (area := coded_area(text_of(cells["code"]), text_of(cells.get("name")))):
-                intake.skip(NOT_AN_AREA)
-            elif not (kind := _DWELLING.fullmatch(heading(cells["dwelling"]))):
-                intake.skip("Neither houses nor units")
-            elif not (period := _period(table, cells.get("year"), cells.get("month"))):
-                intake.skip("No period")
-            elif last_day(period) > timezone.localdate():
-                intake.skip("A period that has not ended")
-            else:
-                of = ("house" if kind[2] else "unit", int(kind[1]) if kind[1] else None)
-                kept = []
-                for measure, counted in (("price", "sales"), ("rent", "bonds")):
-                    value, count = table.number(cells.get(measure)), table.number(cells.get(counted))
-                    thin = counted in cells and not count
-                    kept.append(intake.observe(area, measure, period, value, *of, count, thin))
-                intake.count(any(kept))
+def read_area_table(table: Table, intake: Intake) -> None:
+    for _, cells in table:
+        if not (area := coded_area(text_of(cells["code"]), text_of(cells.get("name")))):
+            intake.skip(NOT_AN_AREA)
+        elif not (kind := _DWELLING.fullmatch(heading(cells["dwelling"]))):
+            intake.skip("Neither houses nor units")
+        elif not (period := _period(table, cells.get("year"), cells.get("month"))):
+            intake.skip("No period")
+        elif last_day(period) > timezone.localdate():
+            intake.skip("A period that has not ended")
+        else:
+            of = ("house" if kind[2] else "unit", int(kind[1]) if kind[1] else None)
+            kept = []
+            for measure, counted in (("price", "sales"), ("rent", "bonds")):
+                value, count = table.number(cells.get(measure)), table.number(cells.get(counted))
+                thin = counted in cells and not count
+                kept.append(intake.observe(area, measure, period, value, *of, count, thin))
+            intake.count(any(kept))

@@ -1,8 +1,9 @@
 """Lists of single rental bonds, from New South Wales, Western Australia and Tasmania."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from properties.lib.errors import Problem
 from properties.lib.files.cells import heading, read_postcode, text_of
@@ -34,33 +35,17 @@ _TAS = {
 }
 
 
-def is_nsw(document: Document) -> bool:
-    return any(find_tables(document, _NSW))
+def nsw_tables(document: Document) -> Iterator[Table]:
+    return find_tables(document, _NSW)
 
 
-def read_nsw(document: Document, intake: Intake) -> None:
-    _read(find_tables(document, _NSW), intake)
+def wa_tables(document: Document) -> Iterator[Table]:
+    return find_tables(document, _WA)
 
 
-def is_wa(document: Document) -> bool:
-    return any(find_tables(document, _WA))
-
-
-def read_wa(document: Document, intake: Intake) -> None:
-    _read(find_tables(document, _WA), intake)
-
-
-def _tas_tables(document: Document) -> Iterator[Table]:
+def tas_tables(document: Document) -> Iterator[Table]:
     tables = find_tables(document, _TAS, ["day", "suburb", "postcode", "rent", "dwelling"])
     return (table for table in tables if len(document.sheets) == 1 or heading(table.sheet.name).startswith("active"))
-
-
-def is_tas(document: Document) -> bool:
-    return any(_tas_tables(document))
-
-
-def read_tas(document: Document, intake: Intake) -> None:
-    _read(_tas_tables(document), intake)
 
 
 @lru_cache(maxsize=64)
@@ -70,35 +55,33 @@ def _dwelling(kind: str) -> str:
     return "unit" if kind == "f" or re.search("flat|unit|apartment", kind) else "all"
 
 
-def _read(tables: Iterable[Table], intake: Intake) -> None:
-    for table in tables:
-        for _, cells in table:
-            day, rent = table.date(cells["day"]), table.number(cells["rent"])
-            postcode = read_postcode(cells["postcode"]) or ""
-            area = suburb(text_of(cells["suburb"]).upper()) if "suburb" in cells else postcode_area(postcode)
-            if "housing" in cells and "private" not in heading(cells["housing"]):
-                intake.skip("Not private housing")
-            elif not day or day.year < 1980:
-                intake.skip("No lodgement date")
-            elif not area.key:
-                intake.skip("No suburb or postcode")
-            elif rent is None or not LOWEST_RENT <= rent <= HIGHEST_RENT:
-                intake.skip("Rent unknown or implausible")
-            else:
-                size = text_of(cells.get("bedrooms"))
-                bedrooms = min(int(size), 4) if size.isdecimal() and len(size) < 3 else None
-                dwelling = _dwelling(heading(cells["dwelling"])) if "dwelling" in cells else "all"
-                intake.bond(area, postcode, day, float(rent), dwelling, bedrooms or None)
+def read_bonds(table: Table, intake: Intake) -> None:
+    for _, cells in table:
+        day, rent = table.date(cells["day"]), table.number(cells["rent"])
+        postcode = read_postcode(cells["postcode"]) or ""
+        area = suburb(text_of(cells["suburb"]).upper()) if "suburb" in cells else postcode_area(postcode)
+        if "housing" in cells and "private" not in heading(cells["housing"]):
+            intake.skip("Not private housing")
+        elif not day or day.year < 1980:
+            intake.skip("No lodgement date")
+        elif not area.key:
+            intake.skip("No suburb or postcode")
+        elif rent is None or not LOWEST_RENT <= rent <= HIGHEST_RENT:
+            intake.skip("Rent unknown or implausible")
+        else:
+            size = text_of(cells.get("bedrooms"))
+            bedrooms = min(int(size), 4) if size.isdecimal() and len(size) < 3 else None
+            dwelling = _dwelling(heading(cells["dwelling"])) if "dwelling" in cells else "all"
+            intake.bond(area, postcode, day, float(rent), dwelling, bedrooms or None)
 
 
-def is_nsw_held(document: Document) -> bool:
-    return any("NSW" in table.sheet.top_text for table in find_tables(document, _NSW_HELD))
+def nsw_held_tables(document: Document) -> Iterator[Table]:
+    return islice((table for table in find_tables(document, _NSW_HELD) if "NSW" in table.sheet.top_text), 1)
 
 
-def read_nsw_held(document: Document, intake: Intake) -> None:
-    table = next(find_tables(document, _NSW_HELD))
+def read_nsw_held(table: Table, intake: Intake) -> None:
     if not (period := quarter_named(table.sheet.top_text)):
-        raise Problem(f"{document.name} does not say when its bonds were counted.")
+        raise Problem(f"{table.name} does not say when its bonds were counted.")
     for _, cells in table:
         postcode, held = read_postcode(cells["postcode"]), table.number(cells["held"])
         kept = postcode is not None and intake.observe(postcode_area(postcode), "bonds_held", period, held)

@@ -39,18 +39,15 @@ def _code(cell: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def _fact_tables(document: Document) -> Iterator[Table]:
+def fact_tables(document: Document) -> Iterator[Table]:
     for marker, facts in _TABLES.items():
         columns = {"code": ["SAL_CODE_2021"], "marker": [marker]} | {fact: [name] for fact, name in facts.items()}
-        yield from find_tables(document, columns)
+        if table := next(find_tables(document, columns), None):
+            yield table
+            return
 
 
-def is_table(document: Document) -> bool:
-    return any(_fact_tables(document))
-
-
-def read_table(document: Document, intake: Intake) -> None:
-    table = next(_fact_tables(document))
+def read_facts(table: Table, intake: Intake) -> None:
     for _, cells in table:
         code = _code(text_of(cells.pop("code")))
         del cells["marker"]
@@ -63,16 +60,12 @@ def read_table(document: Document, intake: Intake) -> None:
             intake.skip("No figures" if code else "Outside the states and mainland territories")
 
 
-def _name_tables(document: Document) -> Iterator[Table]:
-    return find_tables(document, _NAMES)
-
-
 def is_names(document: Document) -> bool:
-    return any(_name_tables(document))
+    return any(find_tables(document, _NAMES))
 
 
 def read_names(document: Document, intake: Intake) -> None:
-    for table in _name_tables(document):
+    for table in find_tables(document, _NAMES):
         if "nonabs" in heading(table.sheet.name) or len(document.sheets) == 1:
             for _, cells in table:
                 if cells["structure"] == "SAL":
@@ -89,26 +82,20 @@ def _name(intake: Intake, cell: str, name: str, facts: dict[str, float]) -> None
     intake.localities.append(Locality(name, _STATES[code // 10_000]))
 
 
-def _seifa_sheet(document: Document) -> tuple[Sheet, tuple[int, int, int]] | None:
+def seifa_sheets(document: Document) -> list[tuple[Sheet, tuple[int, int, int]]]:
     """The sheet, and its columns for the code, the name and the score of advantage and disadvantage."""
     for table in find_tables(document, _SEIFA_CSV):
-        return table.sheet, (table.columns["code"], table.columns["name"], table.columns["score"])
+        return [(table.sheet, (table.columns["code"], table.columns["name"], table.columns["score"]))]
     for sheet in document.sheets:
         if heading(sheet.name) == "table1" and "SEIFA" in sheet.top_text and "(SAL)" in sheet.top_text:
             for _, row in sheet.top:
                 for at, cell in enumerate(row):
                     if at > 1 and "advantageanddisadvantage" in heading(cell):
-                        return sheet, (0, 1, at)
-    return None
+                        return [(sheet, (0, 1, at))]
+    return []
 
 
-def is_seifa(document: Document) -> bool:
-    return _seifa_sheet(document) is not None
-
-
-def read_seifa(document: Document, intake: Intake) -> None:
-    found = _seifa_sheet(document)
-    assert found
+def read_seifa(found: tuple[Sheet, tuple[int, int, int]], intake: Intake) -> None:
     sheet, columns = found
     for _, row in sheet.rows():
         code, name, score = (text_of(row[at]) if at < len(row) else "" for at in columns)

@@ -31,28 +31,23 @@ _CODE_FIELD = re.compile(r'"(?:(?:sal|sa2|lga)_?code[_0-9]*|code)"\s*:\s*"?[1-8]
 Json = dict[str, Any]
 
 
-def _share_tables(document: Document) -> Iterator[Table]:
+def share_tables(document: Document) -> Iterator[Table]:
     """The ABS also publishes the reverse, from each area to its suburbs, under the same headings."""
     return (each for each in find_tables(document, _SHARES) if each.columns["suburb_code"] < each.columns["code"])
 
 
-def is_shares(document: Document) -> bool:
-    return any(_share_tables(document))
-
-
-def read_shares(document: Document, intake: Intake) -> None:
-    for table in _share_tables(document):
-        for _, cells in table:
-            suburb = coded_area(text_of(cells["suburb_code"]), text_of(cells["suburb"]), "suburb")
-            area, share = coded_area(text_of(cells["code"]), text_of(cells["name"])), table.number(cells["share"])
-            if not (suburb and area and suburb.state == area.state):
-                intake.skip(NOT_AN_AREA)
-                continue
-            intake.count(lived_in := bool(share and 0 < share <= 1), "Nobody lives in that part")
-            if share and lived_in:
-                intake.localities.append(Locality(suburb.name, suburb.state))
-                where = (area.state, place_key(suburb.name), suburb.name, area.level, area.key, area.name)
-                intake.add(AreaShare, [(intake.origin.id, *where, float(share))])
+def read_shares(table: Table, intake: Intake) -> None:
+    for _, cells in table:
+        suburb = coded_area(text_of(cells["suburb_code"]), text_of(cells["suburb"]), "suburb")
+        area, share = coded_area(text_of(cells["code"]), text_of(cells["name"])), table.number(cells["share"])
+        if not (suburb and area and suburb.state == area.state):
+            intake.skip(NOT_AN_AREA)
+            continue
+        intake.count(lived_in := bool(share and 0 < share <= 1), "Nobody lives in that part")
+        if share and lived_in:
+            intake.localities.append(Locality(suburb.name, suburb.state))
+            where = (area.state, place_key(suburb.name), suburb.name, area.level, area.key, area.name)
+            intake.add(AreaShare, [(intake.origin.id, *where, float(share))])
 
 
 def is_boundaries(document: Document) -> bool:

@@ -1,7 +1,7 @@
 """Every layout that we can read. To add one, write its two functions and list them here."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 from properties.lib.files.documents import Document
 from properties.market.importers import (
@@ -22,11 +22,25 @@ from properties.market.importers import (
 )
 from properties.market.importers.intake import Intake
 
+Found = TypeVar("Found")
+
 
 class Layout(NamedTuple):
     source: str
     recognises: Callable[[Document], bool]
     read: Callable[[Document, Intake], None]
+
+
+def _by_table(
+    source: str, find: Callable[[Document], Iterable[Found]], read_one: Callable[[Found, Intake], None]
+) -> Layout:
+    """For a file that is known by its tables, each of which is read alone."""
+
+    def read(document: Document, intake: Intake) -> None:
+        for found in find(document):
+            read_one(found, intake)
+
+    return Layout(source, lambda document: any(find(document)), read)
 
 
 # Those that can be told from the first bytes or the sheets' names come first.
@@ -36,26 +50,26 @@ LAYOUTS = [
     Layout("boundaries", geography.is_boundaries, geography.read_boundaries),
     Layout("qld-rents", qld.is_rents, qld.read_rents),
     Layout("census", census.is_names, census.read_names),
-    Layout("census", census.is_table, census.read_table),
-    Layout("seifa", census.is_seifa, census.read_seifa),
-    Layout("sa-sales", sa.is_sales, sa.read_sales),
-    Layout("sa-rents", sa.is_rents, sa.read_rents),
-    Layout("vic-prices", vic_prices.is_prices, vic_prices.read_prices),
+    _by_table("census", census.fact_tables, census.read_facts),
+    _by_table("seifa", census.seifa_sheets, census.read_seifa),
+    _by_table("sa-sales", sa.sales_tables, sa.read_sales),
+    _by_table("sa-rents", sa.rent_tables, sa.read_rents),
+    _by_table("vic-prices", vic_prices.price_tables, vic_prices.read_prices),
     Layout("vic-rents", vic_rents.is_rents, vic_rents.read_rents),
-    Layout("nsw-tables", nsw_tables.is_tables, nsw_tables.read_tables),
-    Layout("nsw-bonds", bonds.is_nsw, bonds.read_nsw),
-    Layout("nsw-bonds", bonds.is_nsw_held, bonds.read_nsw_held),
-    Layout("wa-bonds", bonds.is_wa, bonds.read_wa),
-    Layout("tas-bonds", bonds.is_tas, bonds.read_tas),
+    _by_table("nsw-tables", nsw_tables.postcode_tables, nsw_tables.read_table),
+    _by_table("nsw-bonds", bonds.nsw_tables, bonds.read_bonds),
+    _by_table("nsw-bonds", bonds.nsw_held_tables, bonds.read_nsw_held),
+    _by_table("wa-bonds", bonds.wa_tables, bonds.read_bonds),
+    _by_table("tas-bonds", bonds.tas_tables, bonds.read_bonds),
     Layout("abs-medians", national.is_medians, national.read_medians),
     Layout("cpi", national.is_cpi, national.read_cpi),
-    Layout("rba", national.is_rates, national.read_rates),
+    _by_table("rba", national.rate_tables, national.read_rates),
     Layout("abs-areas", abs_areas.is_by_region, abs_areas.read_by_region),
     Layout("approvals", abs_areas.is_approvals, abs_areas.read_approvals),
     Layout("population", abs_areas.is_population, abs_areas.read_population),
-    Layout("unemployment", unemployment.is_unemployment, unemployment.read_unemployment),
-    Layout("suburb-areas", geography.is_shares, geography.read_shares),
-    Layout("area-table", area_table.is_area_table, area_table.read_area_table),
+    _by_table("unemployment", unemployment.rate_tables, unemployment.read_unemployment),
+    _by_table("suburb-areas", geography.share_tables, geography.read_shares),
+    _by_table("area-table", area_table.area_tables, area_table.read_area_table),
 ]
 
 

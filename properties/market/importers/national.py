@@ -109,18 +109,15 @@ def read_cpi(document: Document, intake: Intake) -> None:
         intake.count(headline and bool(measure) and intake.observe(NATION, measure, codes["period"], value))
 
 
-def is_rates(document: Document) -> bool:
-    return any(text_of(cell) in _RBA_SERIES for table, _ in _series_tables(document) for cell in table.header)
+def rate_tables(document: Document) -> Iterator[Table]:
+    return (table for table, _ in _series_tables(document) if _RBA_SERIES.keys() & map(text_of, table.header))
 
 
-def read_rates(document: Document, intake: Intake) -> None:
-    for table, _ in _series_tables(document):
-        columns = {
-            at: _RBA_SERIES[text_of(cell)] for at, cell in enumerate(table.header) if text_of(cell) in _RBA_SERIES
-        }
-        for day, values in _dated_rows(table, intake):
-            kept = [
-                intake.observe(NATION, measure, str(day) if measure == "cash_rate" else f"{day:%Y-%m}", values[at])
-                for at, measure in columns.items()
-            ]
-            intake.count(any(kept))
+def read_rates(table: Table, intake: Intake) -> None:
+    columns = {at: _RBA_SERIES[text_of(cell)] for at, cell in enumerate(table.header) if text_of(cell) in _RBA_SERIES}
+    for day, values in _dated_rows(table, intake):
+        kept = [
+            intake.observe(NATION, measure, str(day) if measure == "cash_rate" else f"{day:%Y-%m}", values[at])
+            for at, measure in columns.items()
+        ]
+        intake.count(any(kept))

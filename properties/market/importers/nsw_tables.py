@@ -1,5 +1,8 @@
 """The NSW Rent and Sales Report's tables by postcode. Its tables by council are not used."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from properties.lib.errors import Problem
 from properties.lib.files.cells import heading, read_postcode
 from properties.lib.files.documents import Document
@@ -19,20 +22,14 @@ _COLUMNS = {
 _DWELLINGS = {"total": "all", "house": "house", "nonstrata": "house", "flatunit": "unit", "strata": "unit"}
 
 
-def _table(document: Document) -> Table | None:
+def postcode_tables(document: Document) -> Iterator[Table]:
     tables = find_tables(document, _COLUMNS, ["postcode", "dwelling", "count"])
-    return next((table for table in tables if {"rent", "price"} & set(table.columns)), None)
+    return islice((table for table in tables if {"rent", "price"} & set(table.columns)), 1)
 
 
-def is_tables(document: Document) -> bool:
-    return _table(document) is not None
-
-
-def read_tables(document: Document, intake: Intake) -> None:
-    table = _table(document)
-    assert table
+def read_table(table: Table, intake: Intake) -> None:
     if not (period := quarter_named(table.sheet.top_text.lower().partition("reporting period")[2][:60])):
-        raise Problem(f"{document.name} does not give its reporting period.")
+        raise Problem(f"{table.name} does not give its reporting period.")
     for _, cells in table:
         postcode, dwelling = read_postcode(cells["postcode"]), _DWELLINGS.get(heading(cells["dwelling"]))
         size = heading(cells.get("bedrooms", "total"))

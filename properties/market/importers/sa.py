@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from properties.lib.errors import Problem
 from properties.lib.files.cells import heading, read_number, read_postcode, text_of
@@ -20,19 +21,12 @@ def _quarter_columns(table: Table) -> dict[tuple[str, str], int]:
     return {(found[1], f"{found[4]}-Q{found[2] or found[3]}"): at for at, found in named if found}
 
 
-def _sales_table(document: Document) -> Table | None:
-    return next(
-        filter(_quarter_columns, find_tables(document, {"suburb": ["Suburb"], "council": ["City"]}, ["suburb"])), None
-    )
+def sales_tables(document: Document) -> Iterator[Table]:
+    tables = find_tables(document, {"suburb": ["Suburb"], "council": ["City"]}, ["suburb"])
+    return islice(filter(_quarter_columns, tables), 1)
 
 
-def is_sales(document: Document) -> bool:
-    return _sales_table(document) is not None
-
-
-def read_sales(document: Document, intake: Intake) -> None:
-    table = _sales_table(document)
-    assert table
+def read_sales(table: Table, intake: Intake) -> None:
     columns = _quarter_columns(table)
     seen = set()
     for _, row in table.rows():
@@ -56,47 +50,42 @@ def read_sales(document: Document, intake: Intake) -> None:
             intake.localities.append(Locality(area.name, "SA", council=council))
 
 
-def _rent_tables(document: Document) -> Iterator[Table]:
+def rent_tables(document: Document) -> Iterator[Table]:
     # Some editions leave out the heading "Row Labels", so the header is the row of counts and medians.
     for table in find_tables(document, {"count": ["Count"], "median": ["Median"]}):
         if re.search(r"(Suburb|Postcode)s? by dwelling type.*South Australia", table.sheet.top_text, re.I):
             yield table
 
 
-def is_rents(document: Document) -> bool:
-    return any(_rent_tables(document))
-
-
-def read_rents(document: Document, intake: Intake) -> None:
-    for table in _rent_tables(document):
-        title = table.sheet.top_text.lower().partition("by dwelling type")[2]
-        above = [row for number, row in table.sheet.top if number < table.header_number][-2:]
-        if not (period := quarter_named(title[:200])) or len(above) < 2:
-            raise Problem(f"{document.name} does not say which quarter it covers.")
-        columns = list(_rent_columns(above[0], above[1], table.header))
-        by_postcode = bool(re.search("Postcodes? by dwelling", table.sheet.top_text, re.I))
-        # A postcode that straddles the metropolitan boundary has two rows. Medians cannot be added, so take the larger.
-        rows: dict[str, Row] = {}
-        for _, row in table.rows():
-            name = text_of(row[0])
-            if not name or name in ("Metro", "Country") or name.endswith("Total"):
-                intake.skip("Heading or total")
-            elif by_postcode and not read_postcode(name):
-                intake.skip("No postcode")
-            elif name in rows:
-                intake.skip("Smaller part of a divided area")
-                rows[name] = max(rows[name], row, key=lambda each: read_number(each[columns[-1][0] - 1]) or 0)
-            else:
-                rows[name] = row
-        for name, row in rows.items():
-            area = postcode_area(name.zfill(4)) if by_postcode else suburb(name)
-            kept = False
-            for at, dwelling, bedrooms in columns:
-                count, rent = table.number(row[at - 1]), table.number(row[at])
-                kept |= intake.observe(area, "rent", period, rent, dwelling, bedrooms, count, thin=not count)
-            intake.count(kept)
-            if not by_postcode:
-                intake.suburbs.add(name)
+def read_rents(table: Table, intake: Intake) -> None:
+    title = table.sheet.top_text.lower().partition("by dwelling type")[2]
+    above = [row for number, row in table.sheet.top if number < table.header_number][-2:]
+    if not (period := quarter_named(title[:200])) or len(above) < 2:
+        raise Problem(f"{table.name} does not say which quarter it covers.")
+    columns = list(_rent_columns(above[0], above[1], table.header))
+    by_postcode = bool(re.search("Postcodes? by dwelling", table.sheet.top_text, re.I))
+    # A postcode that straddles the metropolitan boundary has two rows. Medians cannot be added, so take the larger.
+    rows: dict[str, Row] = {}
+    for _, row in table.rows():
+        name = text_of(row[0])
+        if not name or name in ("Metro", "Country") or name.endswith("Total"):
+            intake.skip("Heading or total")
+        elif by_postcode and not read_postcode(name):
+            intake.skip("No postcode")
+        elif name in rows:
+            intake.skip("Smaller part of a divided area")
+            rows[name] = max(rows[name], row, key=lambda each: read_number(each[columns[-1][0] - 1]) or 0)
+        else:
+            rows[name] = row
+    for name, row in rows.items():
+        area = postcode_area(name.zfill(4)) if by_postcode else suburb(name)
+        kept = False
+        for at, dwelling, bedrooms in columns:
+            count, rent = table.number(row[at - 1]), table.number(row[at])
+            kept |= intake.observe(area, "rent", period, rent, dwelling, bedrooms, count, thin=not count)
+        intake.count(kept)
+        if not by_postcode:
+            intake.suburbs.add(name)
 
 
 def _rent_columns(types: Row, sizes: Row, header: Row) -> Iterator[tuple[int, str, int | None]]:

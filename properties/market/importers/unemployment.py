@@ -14,7 +14,7 @@ from properties.market.periods import quarter
 QUARTERS_KEPT = 5
 
 
-def _tables(document: Document) -> Iterator[tuple[Table, int]]:
+def rate_tables(document: Document) -> Iterator[tuple[Table, int]]:
     """Each with its column of codes, which follows the names."""
     for table in find_tables(document, {"item": ["Data Item"]}):
         for at, cell in enumerate(table.header):
@@ -28,19 +28,15 @@ def _quarter(cell: Cell) -> str | None:
     return quarter(day.year, day.month) if day else None
 
 
-def is_unemployment(document: Document) -> bool:
-    return any(_tables(document))
-
-
-def read_unemployment(document: Document, intake: Intake) -> None:
-    for table, code in _tables(document):
-        dated = sorted((period, at) for at, cell in enumerate(table.header) if at > code and (period := _quarter(cell)))
-        for _, row in table.rows():
-            if "unemploymentrate" not in heading(row[table.columns["item"]]):
-                intake.skip("A count, not the rate")
-            elif area := coded_area(text_of(row[code]), text_of(row[code - 1])):
-                rates = [(period, table.number(row[at])) for period, at in dated[-QUARTERS_KEPT:]]
-                kept = [intake.observe(area, "unemployment", period, rate) for period, rate in rates]
-                intake.count(any(kept))
-            else:
-                intake.skip(NOT_AN_AREA)
+def read_unemployment(found: tuple[Table, int], intake: Intake) -> None:
+    table, code = found
+    dated = sorted((period, at) for at, cell in enumerate(table.header) if at > code and (period := _quarter(cell)))
+    for _, row in table.rows():
+        if "unemploymentrate" not in heading(row[table.columns["item"]]):
+            intake.skip("A count, not the rate")
+        elif area := coded_area(text_of(row[code]), text_of(row[code - 1])):
+            rates = [(period, table.number(row[at])) for period, at in dated[-QUARTERS_KEPT:]]
+            kept = [intake.observe(area, "unemployment", period, rate) for period, rate in rates]
+            intake.count(any(kept))
+        else:
+            intake.skip(NOT_AN_AREA)

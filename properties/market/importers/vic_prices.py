@@ -1,7 +1,9 @@
 """Valuer-General Victoria's medians by suburb, quarterly and yearly."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from statistics import median
 
 from properties.lib.errors import Problem
@@ -45,13 +47,9 @@ def _periods(table: Table) -> dict[int, str]:
     return periods
 
 
-def _table(document: Document) -> Table | None:
+def price_tables(document: Document) -> Iterator[Table]:
     tables = find_tables(document, {"locality": ["Locality"]})
-    return next((each for each in tables if len(_periods(each)) > 1 and "change" in each.sheet.top_text.lower()), None)
-
-
-def is_prices(document: Document) -> bool:
-    return _table(document) is not None
+    return islice((each for each in tables if len(_periods(each)) > 1 and "change" in each.sheet.top_text.lower()), 1)
 
 
 def _price(table: Table, cell: Cell) -> Decimal | None:
@@ -81,9 +79,7 @@ def _dwelling(table: Table, rows: list[Row], latest: int) -> str:
     return "house" if median(prices) > _DEAREST_UNITS else "unit"
 
 
-def read_prices(document: Document, intake: Intake) -> None:
-    table = _table(document)
-    assert table
+def read_prices(table: Table, intake: Intake) -> None:
     periods, headings = _periods(table), _headings(table)
     counts = {quarter_named(text): at for at, text in enumerate(headings) if _COUNT.match(heading(text))}
     rows = [row for _, row in table.rows() if text_of(row[table.columns["locality"]])]
