@@ -13,9 +13,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 from properties.display.form_values import query_string
 from properties.display.schema_forms import SchemaForm
 from properties.lib.errors import Problem
-from strategies.calculators import CALCULATORS, Calculator, rules_date
+from strategies.calculators import CALCULATORS, Calculator
 from strategies.clients.current import page_client
 from strategies.clients.models import Client
+from strategies.finance.rulebook import rules_date
 from strategies.holdings.household import calculate_for
 from strategies.lookup import own_or_404
 from strategies.scenarios import saving

@@ -7,7 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from properties.numbers.numerals import LARGEST_AMOUNT
-from strategies.finance.lending.borrowing import BorrowingInput, BorrowingPower, calculate_borrowing_power
+from strategies.finance.lending.borrowing import calculate_borrowing_power
+from strategies.finance.lending.borrowing_shapes import BorrowingInput, BorrowingPower
 from strategies.finance.lending.loans import monthly_repayment, repayment_factor
 from strategies.finance.purchase.buying import dearest_state, mortgage_insurance, usual_buying_costs
 from strategies.finance.purchase.duty import transfer_duty

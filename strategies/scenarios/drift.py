@@ -6,8 +6,8 @@ from typing import Any
 from properties.formats import listed, money, rounded
 from properties.lib.errors import Problem
 from properties.shapes import Part
-from strategies.calculators import rules_date
 from strategies.finance.household.running import taken_in
+from strategies.finance.rulebook import rules_date
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.result_amounts import Shift, shifts
 from strategies.scenarios.saving import FOLLOWS_MARKET, calculate, calculator_named, explained, medians_for, taken_now

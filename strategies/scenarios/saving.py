@@ -15,11 +15,12 @@ from properties.market.places.lookup import locate
 from properties.market.series.choice import BROAD, choose
 from properties.market.series.readings import series_for
 from properties.shapes import Input
-from strategies.calculators import CALCULATORS, Calculator, rules_date
+from strategies.calculators import CALCULATORS, Calculator
 from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.calculation import FromHousehold
 from strategies.finance.household.running import read, run
+from strategies.finance.rulebook import rules_date
 from strategies.holdings.household import taken_for
 from strategies.scenarios.models import Scenario
 

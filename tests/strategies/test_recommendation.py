@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from properties.states import STATE_NAMES
-from strategies.finance.lending.borrowing import BorrowingInput, calculate_borrowing_power
+from strategies.finance.lending.borrowing import calculate_borrowing_power
+from strategies.finance.lending.borrowing_shapes import BorrowingInput
 from strategies.finance.purchase.duty import transfer_duty
 from strategies.profiles.models import Profile
 from strategies.recommendation.first_purchase import ENTRIES

@@ -22,8 +22,6 @@ from strategies.finance.purchase.home_duty import Purchase
 from strategies.finance.purchase.registration import registration_fees
 from strategies.finance.rulebook import ZERO, cents, rule
 
-__all__ = ["BorrowingInput", "BorrowingPower", "calculate_borrowing_power", "debt_to_income"]
-
 
 def _highest_price(affordable: Callable[[Decimal], bool]) -> Decimal:
     """In whole thousands."""

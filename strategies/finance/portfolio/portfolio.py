@@ -11,12 +11,8 @@ from properties.lib.errors import Problem
 from properties.shapes import Money, Number, Part, Percent
 from properties.states import StateCode
 from strategies.finance.calculation import Calculation, Notes, rate_text
-from strategies.finance.lending.borrowing import (
-    BorrowingInput,
-    BorrowingPower,
-    calculate_borrowing_power,
-    debt_to_income,
-)
+from strategies.finance.lending.borrowing import calculate_borrowing_power, debt_to_income
+from strategies.finance.lending.borrowing_shapes import BorrowingInput, BorrowingPower
 from strategies.finance.portfolio.commitments import existing_loans
 from strategies.finance.portfolio.inputs import HeldProperty, PortfolioInput
 from strategies.finance.portfolio.land_tax import LandTaxBill

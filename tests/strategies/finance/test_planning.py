@@ -9,7 +9,8 @@ from pytest import approx
 
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
-from strategies.finance.lending.borrowing import BorrowingInput, calculate_borrowing_power
+from strategies.finance.lending.borrowing import calculate_borrowing_power
+from strategies.finance.lending.borrowing_shapes import BorrowingInput
 from strategies.finance.planning.chance import Paths, simulated_paths
 from strategies.finance.planning.inputs import PlanInput
 from strategies.finance.planning.ledger import Ledger
