@@ -10,6 +10,11 @@ def rounded(value: Decimal | float | int, places: int = 0) -> Decimal:
     return Decimal(str(value)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 
+def as_number(value: Decimal | float) -> int | float:
+    """For JSON, where a whole number has no decimals."""
+    return int(value) if value == int(value) else float(value)
+
+
 def money(value: Figure, cents: bool = False) -> str:
     if value is None:
         return "unknown"
@@ -22,6 +27,11 @@ def percent(value: Figure, places: int = 2) -> str:
         return "unknown"
     amount = rounded(value, places)
     return f"{'−' if amount < 0 else ''}{abs(amount):,}%"
+
+
+def counted(count: float, noun: str) -> str:
+    """As in "1 year" and "1,200 sales"."""
+    return f"{count:,.10g} {noun}{'s' * (count != 1)}"
 
 
 def long_date(day: date) -> str:

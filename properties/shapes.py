@@ -17,6 +17,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema
 
+from properties.formats import as_number
 from properties.lib.json_input import TooMuch, read_json
 from properties.lib.schemas import Schema, flat_schema
 from properties.lib.text import clean_json
@@ -34,9 +35,7 @@ class Unit:
 
 
 def _json_number(value: Decimal) -> float:
-    if not isinstance(value, Decimal):  # another member of a union
-        return value
-    return int(value) if value == int(value) else float(value)
+    return as_number(value) if isinstance(value, Decimal) else value  # or another member of a union
 
 
 def _a_cent_or_more(value: Decimal) -> Decimal:

@@ -11,7 +11,7 @@ from strategies.calculators import CALCULATORS
 LONGEST = 2300  # characters; more than this is no longer an answer
 
 
-def _entries(ask: Ask, turn: Turn, ids: list[str]) -> tuple[list[FoundEntry], str]:
+def _entries(turn: Turn, ids: list[str]) -> tuple[list[FoundEntry], str]:
     """The entries, and any notice of how they were found."""
     found = turn.run("look_up_rule", {"question": turn.message[:4000], "ids": ids[:4]}) if ids else {}
     entries = [FoundEntry(topic="", **each) for each in found.get("entries", ())]
@@ -20,7 +20,7 @@ def _entries(ask: Ask, turn: Turn, ids: list[str]) -> tuple[list[FoundEntry], st
 
 def explain(ask: Ask, turn: Turn, opening: str = "") -> str:
     """The best entry whole. The next gives its answer if there is room, since the first is only the likeliest."""
-    entries, notice = _entries(ask, turn, ask.entries)
+    entries, notice = _entries(turn, ask.entries)
     if not entries:
         return wording.paragraphs(opening, "[The guide](/guide) has no entry on that.")
     first, *others = entries
@@ -45,7 +45,7 @@ def entry_beside(ask: Ask, turn: Turn, unanswered: bool = False) -> str:
     """The rule that a message asks about as well as a figure. It also stands in for a figure that is held back."""
     if not (ask.asks_rule or (unanswered and len(ask.text.split()) > 14)):
         return ""
-    entries, _ = _entries(ask, turn, ask.entries[: 2 if unanswered else 1])
+    entries, _ = _entries(turn, ask.entries[: 2 if unanswered else 1])
     if unanswered and entries:
         return wording.paragraphs(cited(entries[0]), *(f"Related: [{each.title}]({each.link})" for each in entries[1:]))
     return "".join(f"**[{each.title}]({each.link})** {each.answer}" for each in entries)

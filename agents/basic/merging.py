@@ -11,9 +11,9 @@ from agents.basic.jobs.profile import own_facts
 from agents.basic.reading.groups import deals, holdings
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.labels import label_named
-from agents.basic.reading.message import EACH, Message, Reading, as_said, plain
+from agents.basic.reading.message import EACH, Message, Reading, as_said
 from agents.tools.registry import all_tools
-from properties.formats import money
+from properties.formats import as_number, money
 from properties.market.places.in_messages import CAPITALS
 
 # What is said of the person outlasts a change of property.
@@ -191,4 +191,4 @@ def _minds(job: Job, number: Labelled) -> bool:
 
 
 def _spare(number: Labelled) -> Json:
-    return {"text": as_said(number.quantity), "value": plain(number.quantity.value), "kind": number.quantity.kind}
+    return {"text": as_said(number.quantity), "value": as_number(number.quantity.value), "kind": number.quantity.kind}

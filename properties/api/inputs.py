@@ -3,12 +3,12 @@
 from typing import Any, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.routers import SimpleRouter
 
 from properties.api.schemas import input_schema
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import validated
 from properties.lib.schemas import Schema, flat_schema
 from properties.shapes import Input
 
@@ -16,10 +16,7 @@ Given = TypeVar("Given", bound=Input)
 
 
 def read(model: type[Given], given: Any) -> Given:
-    try:
-        return model.model_validate(dict(given.items()))
-    except ValidationError as error:
-        raise Problem(describe(error)) from error
+    return validated(model, dict(given.items()))
 
 
 def read_query(model: type[Given], request: Request) -> Given:

@@ -9,9 +9,8 @@ from django.db.models import Q
 
 from properties.appraisal.street_address import StreetAddress, read_address
 from properties.listings.own_sales import own_sales
-from properties.market.models import Place, Sale
-from properties.market.series.readings import published, twins_of
-from properties.market.series.sales import LOWEST_PRICE, market_sales
+from properties.market.models import Place
+from properties.market.series.sales import LOWEST_PRICE, market_sales, sales_in
 from properties.market.sources import SOURCES
 
 NSW_SALES = SOURCES["nsw-sales"]
@@ -52,10 +51,7 @@ def usable_area(area: float | None, dwelling: str) -> float | None:
 def official_sales(place: Place, street: str, before: datetime.date) -> list[Sold]:
     if place.state != "NSW":
         return []
-    origins = list(published().filter(source=NSW_SALES.name).values_list("id", flat=True))
-    elsewhere = {twin.postcode for twin in twins_of(place)} - {place.postcode, ""}
-    sales = Sale.objects.filter(key=place.key, origin__in=origins, contract_date__lt=before)
-    sales = sales.exclude(postcode__in=elsewhere)
+    sales = sales_in(place).filter(contract_date__lt=before)
     for since in sales.order_by("-contract_date").values_list("contract_date", flat=True)[MOST_READ : MOST_READ + 1]:
         # The ending of its longest word, since the records may write O'Brien for Obrien.
         word = max(street.split()[:-1] or [street], key=len)

@@ -1,6 +1,10 @@
 """Failures whose message is written for the user or the model, and is shown as it stands."""
 
-from pydantic import ValidationError
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Problem(Exception):
@@ -19,3 +23,10 @@ def describe(error: ValidationError) -> str:
         message = "no such input" if item["type"] == "extra_forbidden" else item["msg"].removeprefix("Value error, ")
         lines.append(f"{field}: {message}" if field else message)
     return "; ".join(lines)
+
+
+def validated(model: type[Shape], given: Any) -> Shape:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise Problem(describe(error)) from error

@@ -1,4 +1,4 @@
-"""Recent single sales in a suburb: the NSW Valuer General's, and those that the user holds herself."""
+"""Recent single sales in a suburb: the NSW Valuer General's, and the user's own."""
 
 import datetime
 import re
@@ -14,11 +14,10 @@ from properties.formats import money, rounded
 from properties.listings.own_sales import COMPARABLE, own_sales
 from properties.listings.sources import BY_HAND
 from properties.market.importers.intake import THIN
-from properties.market.models import Place, Sale
+from properties.market.models import Place
 from properties.market.periods import in_words
 from properties.market.places.names import proper_name
-from properties.market.series.readings import published, twins_of
-from properties.market.series.sales import market_sales
+from properties.market.series.sales import market_sales, sales_in
 from properties.market.sources import SOURCES
 from properties.market.suburbs.which_suburb import AboutSuburb, Dwelling, SuburbInput, identity, question
 from properties.shapes import Money, Part, Price
@@ -64,10 +63,7 @@ def find_comparables(given: ComparablesInput, user: User) -> Comparables:
 def _official(place: Place, dwelling: str) -> list[Comparable]:
     if place.state != "NSW":
         return []
-    origins = set(published().filter(source="nsw-sales").values_list("id", flat=True))
-    elsewhere = {twin.postcode for twin in twins_of(place)} - {place.postcode, ""}
-    sales = Sale.objects.filter(key=place.key, origin__in=origins).exclude(postcode__in=elsewhere)
-    rows = [row for row in market_sales(sales, "dwelling", "address", "land_area") if row[2] == dwelling]
+    rows = [row for row in market_sales(sales_in(place), "dwelling", "address", "land_area") if row[2] == dwelling]
     since = str(datetime.date.fromisoformat(max(row[1] for row in rows)) - WINDOW) if rows else ""
     credit = SOURCES["nsw-sales"].credit
     return [

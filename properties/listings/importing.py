@@ -27,8 +27,9 @@ from properties.listings.merging import Draft, Merge
 from properties.listings.models import RESULTS, ImportedRow
 from properties.listings.records import lenient_record
 from properties.listings.rereading import Rereading, key_of
-from properties.listings.saving import Batch, UnknownListing, changes, in_pieces, lock_listings
+from properties.listings.saving import Batch, UnknownListing, changes, lock_listings
 from properties.listings.sources import FACT_NAMES
+from properties.market.bulk import in_pieces
 
 LARGEST_FILE = 25 * MB
 MOST_ROWS = 50_000

@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -16,9 +16,8 @@ from properties.listings.addresses import find_locality
 from properties.listings.identity import Claim
 from properties.listings.merging import Draft, Merge
 from properties.listings.models import Listing, ListingFact, ListingPrice, Status
-from properties.market.bulk import insert, update
+from properties.market.bulk import in_pieces, insert, update
 
-Item = TypeVar("Item")
 _COLUMNS = [field.attname for field in Listing._meta.concrete_fields]
 
 
@@ -29,10 +28,6 @@ class UnknownListing(Problem):
 def lock_listings(user: User) -> None:
     """Writers take turns, as two that add one address have no row of their own to lock."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
-
-
-def in_pieces(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Batch:

@@ -16,7 +16,7 @@ from properties.market.places.lookup import find_place
 
 @dataclass
 class Brief:
-    """Criteria that the user did not give but her strategy did."""
+    """Criteria that the user did not give but their strategy did."""
 
     conditions: Q = field(default_factory=Q)
     words: list[str] = field(default_factory=list)

@@ -1,12 +1,17 @@
 """Many rows at once. `bulk_create` takes three times as long as `executemany`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 
+Item = TypeVar("Item")
 BATCH = 2000
+
+
+def in_pieces(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

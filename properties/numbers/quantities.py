@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
+from properties.lib.files.cells import MONTHS
 from properties.numbers.numerals import PER_YEAR, PERIOD, Numeral, Period, blanked, numerals, plain
 
 
@@ -33,7 +34,6 @@ class Quantity:
 _BY_TIME = re.compile(r" ?(?:(?:an?|per) |/ ?|p/?)(?:(?P<hourly>hour|hr|h)|(?P<daily>night|day))\b")
 _NEGATIVE = re.compile(r"(?:\b(?:minus|negative) |(?:^|\b(?:of|on|at|is|for|price|rent|growth|rates?) )-)$")
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
@@ -123,7 +123,7 @@ def _date(match: re.Match[str]) -> Quantity | None:
         return None
     month, day = parts.get("month", "6"), parts.get("day", "1" if "month" in parts else "30")
     try:
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+        number = int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1
         year = _year_of(parts["which"], number) if "which" in parts else int(parts["year"])
         read = date(year if year > 99 else year + (2000 if year < 70 else 1900), number, int(day))
     except ValueError:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from properties.formats import as_number
 from properties.market.places.names import place_key
 from properties.planning.layers import Layer
 from properties.planning.results import LABELS, PARTLY_READ, Finding, Status
@@ -73,5 +74,4 @@ def judge(name: str, replies: list[tuple[Layer, Reply]], council: str | None, zo
 def _strictest(name: str, numbers: list[float]) -> float | None:
     if not numbers:
         return None
-    number = max(numbers) if name == "minimum_lot_size" else min(numbers)
-    return int(number) if number.is_integer() else number
+    return as_number(max(numbers) if name == "minimum_lot_size" else min(numbers))

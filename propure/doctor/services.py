@@ -17,6 +17,7 @@ from agents.models import Step
 from properties.lib.errors import Problem
 from properties.lib.store import needs_migrating
 from properties.market.series.coverage import holdings
+from propure.accounts.own_data import administrators
 from propure.backups.writing import unknown_migrations
 from propure.celery import app
 from propure.doctor import Finding
@@ -105,7 +106,7 @@ def workers() -> Iterator[Finding]:
 def accounts() -> Iterator[Finding]:
     if not store_is_ready() or not User.objects.exists():
         yield "ok", "None yet. `propure login` makes the administrator's."
-    elif administrator := User.objects.filter(is_superuser=True, is_staff=True, is_active=True).order_by("id").first():
+    elif administrator := administrators().first():
         yield "ok", f"{administrator} is an administrator. Sign-up is {'on' if settings.PROPURE_SIGN_UP else 'off'}."
     else:
         yield "warning", "Nobody can open the admin. Run `propure createsuperuser`."

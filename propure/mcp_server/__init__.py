@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from agents.tools.registry import Caller
 from properties.lib.rate_limits import TooFast, count_request
 from propure.accounts.tokens import bearer
-from strategies.clients.chosen import chosen_client
+from strategies.clients.current import chosen_client
 from strategies.clients.models import Client
 
 

@@ -9,8 +9,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from properties.api.inputs import body, read
 from properties.lib.requests import signed_in
-from strategies.clients.chosen import chosen_client
-from strategies.clients.current import first_client
+from strategies.clients.current import chosen_client, first_client
 from strategies.clients.editing import ClientName, delete_client, name_client
 from strategies.clients.models import Client
 
@@ -56,7 +55,7 @@ class Clients(mixins.RetrieveModelMixin, mixins.ListModelMixin, mixins.DestroyMo
 
     @extend_schema(request=body(ClientName), responses={201: ClientSerializer})
     def create(self, request: Request) -> Response:
-        # The user's own client is made first, so that the default stays hers.
+        # The user's own client is made first, so that the default stays theirs.
         client = Client(user=first_client(signed_in(request)).user)
         name_client(client, read(ClientName, request.data).name)
         return Response(ClientSerializer(client).data, 201)

@@ -8,10 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from properties.api.inputs import body, read
-from properties.changes import announce
 from properties.lib.edits import lock
 from strategies.api.clients import CLIENT, ClientWork, client_of
-from strategies.clients.current import lock_client
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.saving import NewScenario, save
 
@@ -37,7 +35,7 @@ class Scenarios(mixins.DestroyModelMixin, ClientWork[Scenario]):
     def update(self, request: Request, id: UUID) -> Response:
         old, given = self.get_object(), read(NewScenario, request.data)
         with transaction.atomic():
-            lock_client(old.client)
+            old.client.lock()
             lock(old)
             kept = {name: getattr(old, name) for name in {"name", "suburb"} - given.model_fields_set}
             scenario = save(
@@ -51,4 +49,4 @@ class Scenarios(mixins.DestroyModelMixin, ClientWork[Scenario]):
 
     def perform_destroy(self, instance: Scenario) -> None:
         instance.delete()
-        announce(instance.client.user_id, "scenarios", instance.client.id)
+        instance.client.announce("scenarios")

@@ -8,7 +8,6 @@ from typing import Any
 from django.db import transaction
 from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import long_date
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
@@ -16,7 +15,6 @@ from properties.lib.text import literal
 from properties.planning.saved import saved_check
 from properties.shapes import Input, Part, Result
 from properties.states import State, StateCode, read_state
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.purchase.duty import state_in_a_sentence
 from strategies.profiles.models import profile_of
@@ -81,13 +79,13 @@ def checks_for(state: StateCode, item: ShortlistItem | None = None) -> list[Chec
 def tick(item: ShortlistItem, key: str, done: bool) -> None:
     if key not in {check["key"] for check in _written()["checks"]}:
         raise Problem("check: not found")
-    lock_client(item.client)
+    item.client.lock()
     lock(item)
     if done:
         item.ticks.get_or_create(check_key=key)
     else:
         item.ticks.filter(check_key=key).delete()
-    announce(item.client.user_id, "shortlist", item.client.id)
+    item.client.announce("shortlist")
 
 
 def likely_state(client: Client, item: ShortlistItem | None, given: str | None) -> StateCode | None:

@@ -1,14 +1,16 @@
 """Which client a request or a command acts for."""
 
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from properties.display.client_links import prefix_in, prefix_of
-from properties.lib.edits import lock
 from properties.lib.requests import signed_in
+from properties.lib.text import clean_text
 from strategies.clients.models import Client
 from strategies.lookup import own_or_404
 
@@ -23,9 +25,13 @@ def first_client(user: User) -> Client:
     return user.clients.first() or Client.objects.get_or_create(user=user, name="Me")[0]
 
 
-def lock_client(client: Client) -> None:
-    """Inside a transaction, make other changes to this client's saved work wait their turn."""
-    lock(client)
+def chosen_client(user: User, id_or_name: str | None) -> Client:
+    """The one that an integration names. Raises `Client.DoesNotExist` for one that is not the user's."""
+    if not id_or_name:
+        return first_client(user)
+    with suppress(ValueError, Client.DoesNotExist):
+        return user.clients.get(id=UUID(id_or_name))
+    return user.clients.get(name=clean_text(id_or_name))
 
 
 def own_client(request: HttpRequest, text: str) -> Client:

@@ -3,9 +3,12 @@ import uuid
 from django.conf import settings
 from django.db import models
 
+from properties.changes import announce
+from properties.lib.edits import lock
+
 
 class Client(models.Model):
-    """Whose money it is. An investor has one, herself; a buyer's agent has many, and they never mix."""
+    """Whose money it is. An investor is their own only client; a buyer's agent has many, and they never mix."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="clients")
@@ -18,3 +21,11 @@ class Client(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def lock(self) -> None:
+        """Inside a transaction, make other changes to this client's saved work wait their turn."""
+        lock(self)
+
+    def announce(self, topic: str) -> None:
+        """On commit, tell this client's open tabs that saved work of that kind has changed."""
+        announce(self.user_id, topic, self.id)

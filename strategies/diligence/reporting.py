@@ -7,7 +7,7 @@ from django.utils import timezone
 from properties.appraisal.appraise import appraise
 from properties.appraisal.listed import address_of, place_of, why_not_appraised
 from properties.appraisal.shapes import AppraisalInput
-from properties.formats import listed, long_date
+from properties.formats import counted, listed, long_date
 from properties.lib.errors import Problem
 from properties.listings.addresses import is_numbered
 from properties.listings.models import Listing, plain
@@ -20,8 +20,8 @@ from strategies.screening.screen import highest_offer_for
 
 
 def _description(listing: Listing) -> str:
-    counted = {"bedroom": listing.bedrooms, "bathroom": listing.bathrooms, "car space": listing.car_spaces}
-    facts = [f"{count} {name}{'s' * (count > 1)}" for name, count in counted.items() if count]
+    rooms = {"bedroom": listing.bedrooms, "bathroom": listing.bathrooms, "car space": listing.car_spaces}
+    facts = [counted(count, name) for name, count in rooms.items() if count]
     facts += [f"an area of {listing.land_area:,.0f} m²"] if listing.land_area else []
     if not facts:
         return ""

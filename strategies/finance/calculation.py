@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, TypedDict
 from pydantic import ConfigDict, Field
 
 from properties.display import labels
-from properties.formats import long_date, money, percent, rounded
+from properties.formats import as_number, long_date, money, percent, rounded
 from properties.lib.schemas import flat_schema
 from properties.shapes import Input, Part, Result
 from strategies.finance.rulebook import Rule, rule
@@ -100,7 +100,7 @@ def rate_text(value: Decimal) -> str:
 
 def _as_json(value: Value) -> bool | int | float | str:
     if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
+        return as_number(value)
     return value.isoformat() if isinstance(value, date) else value
 
 

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from properties.numbers.numerals import LARGEST_AMOUNT
 from properties.shapes import Money, Number, Percent
@@ -63,6 +63,11 @@ def renamed(given: Any, **other_names: str) -> Any:
             if other in given and given.get(name) is None:
                 given[name] = given.pop(other)
     return given
+
+
+def also_called(**other_names: str) -> Any:
+    """`renamed` as a model's validator."""
+    return model_validator(mode="before")(lambda given: renamed(given, **other_names))
 
 
 def advanced(default: Any, title: str, description: str | None = None, **limits: Any) -> Any:

@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from properties.formats import counted
+
 
 def financial_year(day: date) -> int:
     return day.year if day.month >= 7 else day.year - 1
@@ -26,7 +28,7 @@ def days_between(first: date, last: date) -> int:
 
 def years_and_months(months: int) -> str:
     counts = zip(divmod(months, 12), ("year", "month"), strict=True)
-    return " and ".join(f"{count} {unit}{'s' * (count > 1)}" for count, unit in counts if count) or "0 months"
+    return " and ".join(counted(count, unit) for count, unit in counts if count) or "0 months"
 
 
 def years_later(day: date, years: int) -> date:

@@ -6,12 +6,10 @@ from typing import Any
 from django.db import transaction
 from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import listed, money, rounded
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
 from properties.shapes import Amount, Input
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.fields import OwnerKind
 from strategies.finance.household.shapes import Person, Role
@@ -49,7 +47,7 @@ def owner_rows(client: Client) -> list[tuple[Owner, Person]]:
 
 @transaction.atomic
 def change_owner(owner: Owner, changes: dict[str, Any]) -> None:
-    lock_client(owner.client)
+    owner.client.lock()
     owner.name, owner.kind = changes.get("name", owner.name), changes.get("kind", owner.kind)
     owner.role = changes.get("role", owner.role) or ""
     if "role" in changes and owner.role in PERSONAL and owner.kind != "individual":
@@ -58,20 +56,20 @@ def change_owner(owner: Owner, changes: dict[str, Any]) -> None:
         raise Problem("name: another owner has that name")
     save_owner(owner, {name: changes[name] for name in OWNER_FIGURES if name in changes})
     mark_couple(owner.client)
-    announce(owner.client.user_id, "portfolio", owner.client_id)
+    owner.client.announce("portfolio")
 
 
 @transaction.atomic
 def remove_owner(owner: Owner) -> None:
     """The others on each of its titles take up its share, in proportion to their own."""
-    lock_client(owner.client)
+    owner.client.lock()
     for title in lock(owner).ownerships.select_related("holding"):
         others = list(title.holding.ownerships.exclude(owner=owner))
         held = sum((each.share for each in others), Decimal(0))
         for each in others:
             each.share = rounded(each.share * 100 / held, 4)
             each.save(update_fields=["share"])
-    announce(owner.client.user_id, "portfolio", owner.client_id)
+    owner.client.announce("portfolio")
     owner.delete()
 
 

@@ -6,14 +6,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import rounded
 from properties.lib.edits import lock
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import Problem, validated
 from properties.shapes import Amount
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.fields import advanced
 from strategies.finance.household.shapes import OwnedProperty
@@ -137,7 +135,7 @@ def store_holding(
     client: Client, record: HoldingRecord, replacing: Holding | None = None, *, blank_clears: bool = False
 ) -> Holding:
     """`blank_clears` is for a form, which showed its owners' figures. Otherwise a figure that is left out is kept."""
-    lock_client(client)
+    client.lock()
     name = " ".join(record.name.split())
     if not name:
         raise Problem("name: give an address or a nickname")
@@ -157,18 +155,15 @@ def store_holding(
     holding.loans.all().delete()
     holding.mortgages.filter(paid_for=None).delete()
     Loan.objects.bulk_create([_loan(holding, loan) for loan in record.loans])
-    announce(client.user_id, "portfolio", client.id)
+    client.announce("portfolio")
     return holding
 
 
 @transaction.atomic
 def change_holding(client: Client, id_or_name: str, changes: dict[str, Any]) -> Holding:
-    lock_client(client)
+    client.lock()
     holding = find_holding(client, id_or_name)
-    try:
-        record = HoldingRecord.model_validate(record_of(holding).model_dump(exclude_unset=True) | changes)
-    except ValidationError as error:
-        raise Problem(describe(error)) from error
+    record = validated(HoldingRecord, record_of(holding).model_dump(exclude_unset=True) | changes)
     return store_holding(client, record, holding)
 
 
@@ -182,11 +177,11 @@ def leaving_with(holding: Holding, staying: Sequence[TitleHolder] = ()) -> list[
 @transaction.atomic
 def delete_holding(holding: Holding) -> None:
     """Its own loans go with it. A loan that ties it to another property is still owed, and stays with that one."""
-    lock_client(holding.client)
+    holding.client.lock()
     owners = leaving_with(lock(holding))
     holding.mortgages.filter(paid_for=holding).delete()
     holding.mortgages.filter(paid_for=None).delete()
     holding.mortgages.update(secured_on=F("paid_for"))
-    announce(holding.client.user_id, "portfolio", holding.client.id)
+    holding.client.announce("portfolio")
     holding.delete()
     drop_if_untitled(owners)

@@ -10,12 +10,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
-from properties.changes import announce
 from properties.display.rewording import for_a_person
 from properties.display.schema_forms import SchemaForm
 from properties.lib.errors import Problem
 from properties.lib.schemas import flat_schema
-from strategies.clients.current import lock_client, page_client
+from strategies.clients.current import page_client
 from strategies.scenarios import bulk, saving
 from strategies.scenarios.drift import moved_inputs
 from strategies.scenarios.results import MOST_LISTED, saved
@@ -57,7 +56,8 @@ def scenarios_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def refresh(request: HttpRequest, id: UUID) -> HttpResponse:
-    lock_client(client := page_client(request))
+    client = page_client(request)
+    client.lock()
     scenario = get_object_or_404(client.scenarios, id=id)
     moved = moved_inputs(scenario)[0] if "follow_market" in request.POST else {}
     try:
@@ -76,6 +76,6 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     client = page_client(request)
     scenario = get_object_or_404(client.scenarios, id=id)
     scenario.delete()
-    announce(client.user_id, "scenarios", client.id)
+    client.announce("scenarios")
     messages.success(request, f"Deleted “{scenario}”.")
     return redirect("/scenarios")

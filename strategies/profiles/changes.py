@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import transaction
 
-from properties.changes import announce
 from properties.shapes import Part
 from strategies.clients.models import Client
 from strategies.profiles.facts import PERSONAL, Facts, fact_lines
@@ -70,5 +69,5 @@ def undo(client: Client, made: list[Change]) -> list[Change]:
     profile.facts = {name: value for name, value in facts.items() if value is not None}
     profile.declined = [name for name in profile.declined if name not in profile.facts]
     profile.save()
-    announce(client.user_id, "profile", client.id)
+    client.announce("profile")
     return overtaken

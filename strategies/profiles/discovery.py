@@ -6,14 +6,12 @@ from typing import Annotated, Any
 from django.db import transaction
 from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import listed
 from properties.lib.errors import Problem
 from properties.market.places.lookup import locate
 from properties.shapes import Result
 from properties.states import StateCode, read_state
 from strategies.choices import AS_LIST
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.profiles.changes import Change, changes, merged
 from strategies.profiles.facts import PERSONAL, Facts, Line, fact_lines, label
@@ -85,7 +83,7 @@ def _known(facts: dict[str, Any]) -> dict[str, Any]:
 
 def _with_owners_marked(client: Client) -> Profile:
     """Before a change, while an income that an owner shares with the profile still shows who is who."""
-    lock_client(client)
+    client.lock()
     mark_couple(client)
     return locked_profile(client)
 
@@ -118,7 +116,7 @@ def capture(client: Client, given: DiscoveryInput) -> Discovery:
     question = next_question(profile)
     profile.asking = list(question.facts) if question else []
     profile.save()
-    announce(client.user_id, "profile", client.id)
+    client.announce("profile")
 
     recorded = fact_lines(told)
     sentences = []
@@ -152,4 +150,4 @@ def edit_facts(client: Client, changes: dict[str, Any]) -> None:
     profile.facts = _known(profile.facts | changes | _state_after(profile.facts, changes))
     profile.declined = [name for name in profile.declined if name not in profile.facts]
     profile.save()
-    announce(client.user_id, "profile", client.id)
+    client.announce("profile")

@@ -1,6 +1,5 @@
 from django.db import models
 
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 
 
@@ -42,5 +41,5 @@ def profile_of(client: Client) -> Profile:
 
 def locked_profile(client: Client) -> Profile:
     """For a change inside a transaction, so that two parallel steps keep each other's facts."""
-    lock_client(client)
+    client.lock()
     return Profile.objects.get_or_create(client=client)[0]

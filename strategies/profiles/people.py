@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from properties.changes import announce
 from strategies.clients.models import Client
 from strategies.finance.household.shapes import PARTNER, YOU, Person, Role, role_called
 from strategies.finance.tax.household import earnings
@@ -108,7 +107,7 @@ def save_owner(owner: Owner, figures: Figures) -> None:
     if changed:
         profile.facts = Facts.model_validate(profile.facts | changed).known()
         profile.save()
-        announce(owner.client.user_id, "profile", owner.client_id)
+        owner.client.announce("profile")
     vars(owner).update(dict.fromkeys(OWNER_FIGURES))
     owner.save()
 

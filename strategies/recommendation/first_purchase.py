@@ -6,10 +6,10 @@ from decimal import Decimal
 from strategies.finance.fields import Use
 from strategies.strategy.models import Type
 
-# Someone who is not averse to risk may buy a home with less down, if she pays for insurance and keeps more aside.
+# Someone who is not averse to risk may buy a home with less down, if they pay for insurance and keep more aside.
 LOW_DEPOSIT_PERCENT = 10
 LOW_DEPOSIT_EXTRA_RESERVE = 5_000
-# A lender counts rent that has yet to be earned, so the loan is also held to a multiple of the income she has now.
+# A lender counts rent that has yet to be earned, so the loan is also held to a multiple of present income.
 INCOME_MULTIPLE = 6
 CAUTIOUS_INCOME_MULTIPLE = 4
 

@@ -1,10 +1,10 @@
-"""Which strategies an investor should not attempt, and how well the others suit her. Points order them, no more."""
+"""Which strategies an investor should not attempt, and how well the others suit them. Points order them, no more."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from properties.formats import money
+from properties.formats import counted, money
 from strategies.profiles.facts import Facts
 from strategies.recommendation.first_purchase import ENTRIES
 from strategies.recommendation.funding import Means, Purchase
@@ -49,18 +49,15 @@ LOSSES = {
 }
 
 
-def _years(years: float) -> str:
-    return f"{years:g} year{'' if years == 1 else 's'}"
-
-
 def objections(kind: Type, facts: Facts) -> Iterator[str]:
-    """Why she should not attempt it, whatever she can afford."""
+    """Why the user should not attempt it, whatever they can afford."""
     entry = ENTRIES[kind]
     if kind in LOSSES and facts.risk_tolerance == "low":
         yield f"Your appetite for risk is low, and {LOSSES[kind]}."
     if facts.horizon_years is not None and facts.horizon_years < entry.least_years:
         why = "to finish and sell" if entry.least_hours else "to earn back the costs of buying and selling"
-        yield f"You have {_years(facts.horizon_years)}, and it needs at least {_years(entry.least_years)} {why}."
+        has, needs = counted(facts.horizon_years, "year"), counted(entry.least_years, "year")
+        yield f"You have {has}, and it needs at least {needs} {why}."
     if facts.hours_per_week is not None and facts.hours_per_week < entry.least_hours:
         yield f"It takes {entry.least_hours} or more hours a week, and you have {facts.hours_per_week:g}."
     if kind == FLIP and facts.experience == "none":
@@ -115,13 +112,13 @@ def _timing(kind: Type, facts: Facts) -> Iterator[Point]:
     if (years := facts.horizon_years) is None:
         return
     if kind == GROWTH and years >= 10:
-        yield Point(1, f"Your {_years(years)} are long enough to wait out a fall in prices.")
+        yield Point(1, f"Your {counted(years, 'year')} are long enough to wait out a fall in prices.")
     if kind == CASH_FLOW and facts.goal == "retirement" and years < 10:
-        yield Point(1, f"With {_years(years)} to go, rent is surer than growth.")
+        yield Point(1, f"With {counted(years, 'year')} to go, rent is surer than growth.")
     if kind == FLIP and years <= 2:
-        yield Point(1, f"It can be finished within the {_years(years)} that you have.")
+        yield Point(1, f"It can be finished within the {counted(years, 'year')} that you have.")
     if kind == DEVELOPMENT and years <= 5:
-        yield Point(1.5, f"A small project can be built and sold within your {_years(years)}.")
+        yield Point(1.5, f"A small project can be built and sold within your {counted(years, 'year')}.")
 
 
 def _money(kind: Type, means: Means, cover: Decimal) -> Iterator[Point]:

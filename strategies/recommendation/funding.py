@@ -1,4 +1,4 @@
-"""Whether an investor's savings and income can pay for a purchase, by the same calculators that she can run."""
+"""Whether an investor's savings and income can pay for a purchase, by the same calculators that they can run."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from properties.numbers.numerals import LARGEST_AMOUNT
 from strategies.finance.lending.borrowing import calculate_borrowing_power
 from strategies.finance.lending.borrowing_shapes import BorrowingInput, BorrowingPower
 from strategies.finance.lending.loans import monthly_repayment, repayment_factor
+from strategies.finance.lending.servicing import rent_counted
 from strategies.finance.purchase.buying import dearest_state, mortgage_insurance, usual_buying_costs
 from strategies.finance.purchase.duty import transfer_duty
 from strategies.finance.rulebook import DEFAULTS, ZERO, rule
@@ -35,7 +36,7 @@ class Purchase:
     lmi: Decimal
     other_cash: Decimal
     cash_needed: Decimal
-    available: Decimal | None  # savings, and the equity that her income lets her draw
+    available: Decimal | None  # savings, and the equity that income allows to be drawn
     income_limits: bool  # the loan is smaller than the deposit would allow
 
     @property
@@ -101,7 +102,7 @@ class Means:
         if not self.knows_income:
             return Decimal(LARGEST_AMOUNT)
         power = self._without_rent
-        counted = weekly_rent * 52 / 12 * rule("lending.serviceability", self.today)["rent_counted"] / 100
+        counted = rent_counted(weekly_rent, self.today)
         lent = ((power.monthly_surplus or ZERO) + counted) / repayment_factor(power.assessment_rate, 360)
         earned = self.income + (self.facts.weekly_rent_received or ZERO) * 52
         return max(ZERO, min(lent, earned * self.income_multiple)) // 1000 * 1000
@@ -135,7 +136,7 @@ class Means:
         return min(usual, low, key=lambda each: each.shortfall or ZERO)
 
     def largest_purchase(self, entry: Entry, first: Purchase) -> Purchase:
-        """The dearest that she could fund on the same terms, to the $5,000 below."""
+        """The dearest that the user could fund on the same terms, to the $5,000 below."""
         low_deposit = bool(first.lmi)
         prices = range(entry.price, HIGHEST_PRICE + 1, 5000)
         beyond = bisect_left(

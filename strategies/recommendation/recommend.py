@@ -1,4 +1,4 @@
-"""Rule out what she cannot fund or should not attempt, then rank the rest."""
+"""Rule out what the user cannot fund or should not attempt, then rank the rest."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -49,7 +49,7 @@ class Ranked(Part):
     type: str
     name: str
     reasons: list[str]
-    budget: Money | None = Field(description="The highest price that she could fund, where that is known.")
+    budget: Money | None = Field(description="The highest price that the user could fund, where that is known.")
     cash_needed: Money = Field(description="At the budget, or else at the entry price.")
     weekly_cash_flow: Money | None
 

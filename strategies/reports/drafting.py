@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import Field
 
-from properties.changes import announce
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
 from properties.market.licences import nsw_sales_licence
@@ -104,7 +103,7 @@ def _store(report: Report, sections: list[Section]) -> Report:
     report.sections = [section.model_dump(mode="json") for section in sections]
     report.calculated_on = max(section.calculated_on or timezone.localdate() for section in sections)
     report.save()
-    announce(report.client.user_id, "reports", report.client.id)
+    report.client.announce("reports")
     return report
 
 
@@ -152,7 +151,7 @@ def reword(report: Report, wording: Wording) -> None:
     if "prose" in wording.model_fields_set:
         report.prose = wording.prose
     report.save()
-    announce(report.client.user_id, "reports", report.client.id)
+    report.client.announce("reports")
 
 
 @transaction.atomic
@@ -179,7 +178,7 @@ def copy_to_draft(report: Report) -> Report:
 def delete_draft(report: Report) -> None:
     if lock(report).issued:
         raise Problem("An issued report is a record of what was sent, so it is kept.")
-    announce(report.client.user_id, "reports", report.client.id)
+    report.client.announce("reports")
     report.delete()
 
 
@@ -229,4 +228,4 @@ def issue(report: Report) -> None:
         if (latest.title, latest.prose, latest.sections) != (report.title, report.prose, report.sections):
             raise Problem("The draft changed while it was being issued. Read it again, then issue it.")
         Issue.objects.create(report=latest, pdf=pdf, workbook=workbook)
-        announce(report.client.user_id, "reports", report.client.id)
+        report.client.announce("reports")

@@ -6,12 +6,11 @@ from datetime import date
 from typing import Any
 
 from django.contrib.auth.models import User
-from pydantic import ValidationError
 
 from properties.appraisal.appraise import appraise
 from properties.appraisal.shapes import AppraisalInput
 from properties.formats import listed, long_date
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import Problem, validated
 from properties.lib.schemas import flat_schema
 from properties.lib.text import literal
 from properties.listings.comparables import ComparablesInput, comparables
@@ -145,10 +144,7 @@ def _with_its_licence(credit: str) -> str:
 
 def looked_up(name: str, inputs: dict[str, Any], label: str | None, user: User, today: date) -> Section:
     model, look_up = LOOK_UPS[name]
-    try:
-        given = model.model_validate(inputs)
-    except ValidationError as error:
-        raise Problem(describe(error)) from error
+    given = validated(model, inputs)
     found = look_up(given, user, nsw_sales_licence() is not None)
     inputs, used = given.model_dump(mode="json", exclude_unset=True), SOURCES[NSW_SALES].credit in str(found.credits)
     return Section(

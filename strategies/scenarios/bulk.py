@@ -10,12 +10,11 @@ from pydantic import Field
 
 from properties.display.labels import label, written
 from properties.display.rewording import for_a_person
-from properties.formats import listed, money
+from properties.formats import counted, listed, money
 from properties.lib.errors import Problem
 from properties.lib.schemas import Schema, flat_schema
 from properties.lib.text import literal
 from properties.shapes import Amount, Input, Part, Percent, Result, Share
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.calculation import rate_text
 from strategies.finance.fields import GrowthRate, InterestRate, LoanYears, advanced
@@ -160,20 +159,16 @@ def doubts(given: BulkChange) -> list[str]:
     return found
 
 
-def _count(number: int) -> str:
-    return f"{number} scenario{'' if number == 1 else 's'}"
-
-
 def describe(given: BulkChange, edits: list[Edit], unchanged: list[Scenario]) -> str:
     changes = " ".join(f"“{edit.scenario}”: {listed(edit.inputs)}." for edit in edits)
     left = f" Left as saved: {listed([f'“{each}”' for each in unchanged])}." if unchanged else ""
     queries = "".join(f"\n{for_a_person(doubt, flat_schema(BulkChange))}" for doubt in doubts(given))
-    return f"Change {_count(len(edits))}, and work them out on today's rules. {changes}{left}{queries}"
+    return f"Change {counted(len(edits), 'scenario')}, and work them out on today's rules. {changes}{left}{queries}"
 
 
 @transaction.atomic
 def apply(client: Client, given: BulkChange, today: date) -> BulkResult:
-    lock_client(client)
+    client.lock()
     edits, unchanged = plan(client, given, today)
     if edits and not given.confirmed and (queries := doubts(given)):
         raise Doubtful(f"Nothing has been changed yet. {' '.join(queries)} Correct it, or give confirmed: true.")
@@ -192,8 +187,8 @@ def apply(client: Client, given: BulkChange, today: date) -> BulkResult:
         for each in changed
     ]
     if changed:
-        summary = f"Changed {_count(len(changed))}:\n\n" + "\n".join(lines)
-        summary += f"\n\n{_count(len(unchanged))} had that already, or no such input." if unchanged else ""
+        summary = f"Changed {counted(len(changed), 'scenario')}:\n\n" + "\n".join(lines)
+        summary += f"\n\n{counted(len(unchanged), 'scenario')} had that already, or no such input." if unchanged else ""
     elif unchanged:
         summary = "Nothing was changed: your scenarios have that already, or have no such input."
     else:

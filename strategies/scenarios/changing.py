@@ -12,7 +12,6 @@ from properties.display.edit_forms import EditForm
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
 from properties.shapes import Input
-from strategies.clients.current import lock_client
 from strategies.scenarios import saving
 from strategies.scenarios.models import Scenario
 
@@ -35,7 +34,7 @@ def scenario_form(scenario: Scenario, request: HttpRequest | None = None) -> Edi
 @transaction.atomic
 def save_changes(scenario: Scenario, request: HttpRequest, today: date) -> EditForm[Any]:
     """Nothing is saved unless the form that comes back is valid."""
-    lock_client(scenario.client)
+    scenario.client.lock()
     form = scenario_form(lock(scenario), request)
     if form.is_valid():
         inputs = form.given

@@ -6,7 +6,6 @@ from typing import Any
 from django.db import transaction
 from pydantic import Field
 
-from properties.changes import announce
 from properties.display.rewording import for_a_person
 from properties.formats import money
 from properties.lib.errors import Problem
@@ -16,7 +15,6 @@ from properties.market.series.choice import BROAD, choose
 from properties.market.series.readings import series_for
 from properties.shapes import Input
 from strategies.calculators import CALCULATORS, Calculator
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.finance.calculation import FromHousehold
 from strategies.finance.household.running import read, run
@@ -108,7 +106,7 @@ def save(
     """Saving the very same thing twice keeps one. `with_household` stands where the inputs do not say."""
     scenario = draft(client, given, today, with_household)
     scenario.medians = medians_for(scenario)
-    lock_client(client)
+    client.lock()
     namesakes = client.scenarios.filter(name=scenario.name, calculator=scenario.calculator, suburb=scenario.suburb)
     if replacing:
         scenario.id, scenario.created_at = replacing.id, replacing.created_at
@@ -117,7 +115,7 @@ def save(
     ):
         return twin
     scenario.save(force_update=bool(replacing))
-    announce(client.user_id, "scenarios", client.id)
+    client.announce("scenarios")
     return scenario
 
 
@@ -130,4 +128,4 @@ def rework(scenario: Scenario, inputs: dict[str, Any], today: date) -> None:
 
 def store(scenario: Scenario) -> None:
     scenario.save(force_update=True)
-    announce(scenario.client.user_id, "scenarios", scenario.client.id)
+    scenario.client.announce("scenarios")

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import listed, long_date, money, rounded
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
@@ -20,7 +19,6 @@ from properties.market.places.names import place_key, proper_name
 from properties.shapes import Amount, Input, Price
 from properties.states import State
 from strategies.choices import AS_KEY
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.lookup import by_id_or_name
 from strategies.shortlist.models import Kind, ShortlistItem, Stage
@@ -147,14 +145,14 @@ def _take_figures(item: ShortlistItem, new: ShortlistItem) -> list[str]:
 def save_item(client: Client, given: NewItem) -> tuple[ShortlistItem, bool, str]:
     """Saving one that is there already adds to it and loses nothing. Also gives whether it is new, and what moved."""
     new = draft(client, given)
-    lock_client(client)
+    client.lock()
     same_listing = client.shortlist.filter(listing_id=new.listing_id).first() if new.listing_id else None
     item = same_listing or _twin_of(new) or new
     said = _take_figures(item, new) + ["It is still marked as rejected."] * (item.stage == Stage.REJECTED)
     item.listing_id = item.listing_id or new.listing_id
     item.notes = _with_note(item.notes, given.note)
     item.save()
-    announce(client.user_id, "shortlist", client.id)
+    client.announce("shortlist")
     return item, item is new, "".join(f" {each}" for each in said)
 
 
@@ -195,7 +193,7 @@ def _relocate(item: ShortlistItem) -> None:
 @transaction.atomic
 def change_item(item: ShortlistItem, changes: dict[str, Any]) -> None:
     """None clears a field."""
-    lock_client(item.client)
+    item.client.lock()
     postcode = lock(item).postcode
     for name, value in changes.items():
         blank = "" if name in (*PLACE, "notes", "rejected_because") else None
@@ -205,13 +203,13 @@ def change_item(item: ShortlistItem, changes: dict[str, Any]) -> None:
         if not changes.keys() & {"suburb", "state"}:
             item.postcode = postcode
     item.save()
-    announce(item.client.user_id, "shortlist", item.client.id)
+    item.client.announce("shortlist")
 
 
 @transaction.atomic
 def update_item(client: Client, given: ItemUpdate) -> tuple[ShortlistItem, bool]:
     """Also says whether anything differed."""
-    lock_client(client)
+    client.lock()
     item = find_item(client, given.item)
     change_item(item, changes := changes_for(item, given))
     return item, bool(changes)
@@ -219,6 +217,6 @@ def update_item(client: Client, given: ItemUpdate) -> tuple[ShortlistItem, bool]
 
 @transaction.atomic
 def remove_item(item: ShortlistItem) -> None:
-    lock_client(item.client)
-    announce(item.client.user_id, "shortlist", item.client.id)
+    item.client.lock()
+    item.client.announce("shortlist")
     item.delete()

@@ -1,4 +1,4 @@
-"""A client's brief: what a property must be to suit her strategy. Search, ranking and screening all read it."""
+"""A client's brief: what a property must be to suit their strategy. Search, ranking and screening all read it."""
 
 from typing import Annotated, Literal
 

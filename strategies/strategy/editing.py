@@ -6,12 +6,10 @@ from typing import Annotated, Any, Literal
 from django.db import transaction
 from pydantic import Field
 
-from properties.changes import announce
 from properties.formats import money, percent, rounded
 from properties.lib.errors import Problem
 from properties.shapes import Input
 from strategies.choices import AS_CODE, AS_LIST
-from strategies.clients.current import lock_client
 from strategies.clients.models import Client
 from strategies.lookup import by_id
 from strategies.profiles.facts import Line, Risk
@@ -107,7 +105,7 @@ def create(client: Client, given: NewStrategy) -> Strategy:
     _store(strategy, {"risk_tolerance": profile_of(client).facts.get("risk_tolerance")} | given_terms(given))
     strategy.save()
     strategy.history.create(description=f"Created as a {describe_new(given)}")
-    announce(client.user_id, "strategy", client.id)
+    client.announce("strategy")
     return strategy
 
 
@@ -124,7 +122,7 @@ def _changes(strategy: Strategy, given: StrategyUpdate) -> dict[str, tuple[Any, 
 
 
 def _displaced(strategy: Strategy, given: StrategyUpdate) -> Strategy | None:
-    """A client has one active strategy, since its criteria drive her searches."""
+    """A client has one active strategy, since its criteria drive their searches."""
     others = strategy.client.strategies.filter(status=Status.ACTIVE).exclude(id=strategy.id)
     return others.first() if given.status == Status.ACTIVE else None
 
@@ -147,7 +145,7 @@ def describe_changes(strategy: Strategy, given: StrategyUpdate) -> list[str]:
 
 @transaction.atomic
 def update(client: Client, given: StrategyUpdate) -> tuple[Strategy, list[str]]:
-    lock_client(client)
+    client.lock()
     strategy = find_strategy(client, given.strategy_id)
     if not (described := describe_changes(strategy, given)):
         return strategy, []
@@ -163,16 +161,16 @@ def update(client: Client, given: StrategyUpdate) -> tuple[Strategy, list[str]]:
     strategy.save()
     sentence = "; ".join(described)
     strategy.history.create(description=sentence[0].upper() + sentence[1:])
-    announce(client.user_id, "strategy", client.id)
+    client.announce("strategy")
     return strategy, described
 
 
 @transaction.atomic
 def mark_step(client: Client, strategy_id: str, text: str, done: bool | None) -> None:
     """Tick or untick a next step, or with None remove it."""
-    lock_client(client)
+    client.lock()
     strategy = find_strategy(client, strategy_id)
     steps = [step | {"done": done} if step["text"] == text else step for step in strategy.next_steps]
     strategy.next_steps = [step for step in steps if step["done"] is not None]
     strategy.save()
-    announce(client.user_id, "strategy", client.id)
+    client.announce("strategy")

@@ -1,4 +1,4 @@
-"""Filling a listings search from the client's strategy, where the user gave no criteria of her own."""
+"""Filling a listings search from the client's strategy, where the user gave no criteria of their own."""
 
 from django.db.models import Q
 

@@ -1,4 +1,4 @@
-"""The first things to do for each type of strategy. She can tick, remove and add to them."""
+"""The first things to do for each type of strategy. The user can tick, remove and add to them."""
 
 from strategies.strategy.models import Type
 

@@ -9,8 +9,8 @@ from agents.basic.job import LOAN, PERSON, RUNNING, Job, names
 from agents.basic.jobs.taxes import choose_owner, co_owners
 from agents.basic.reading.choices import Choice
 from agents.basic.reading.labelling import Labelled
-from agents.basic.reading.message import EACH, Reading, plain
-from properties.formats import listed, money
+from agents.basic.reading.message import EACH, Reading
+from properties.formats import as_number, listed, money
 from strategies.finance.tax.asset_names import WORKS, asset_called, assets_in, effective_life
 from strategies.finance.tax.depreciation import PLANT
 
@@ -32,14 +32,14 @@ def _named(text: str) -> list[tuple[str, re.Match[str]]]:
 
 
 def _row(reading: Reading, name: str, match: re.Match[str], cost: Labelled) -> Json:
-    row: Json = {"name": name, "cost": plain(cost.value)}
+    row: Json = {"name": name, "cost": as_number(cost.value)}
     for number in reading.numbers:
         between = reading.text[number.quantity.end : match.start()]
         counts = number.quantity.kind == "number" and 1 < number.value < 100 and not number.value % 1
         if counts and re.fullmatch(r"x? (?:new |identical )*", between):
             number.name, row["quantity"] = "count", int(number.value)
             if not re.match(r" ?(?:each|ea\b|apiece|a piece|per \w+)", reading.after(cost)):
-                row["cost"] = plain(round(cost.value / number.value, 2))
+                row["cost"] = as_number(round(cost.value / number.value, 2))
     return row
 
 
@@ -68,9 +68,9 @@ def _read_assets(reading: Reading, earlier: Json) -> None:
     ]
     named = _named(reading.text)
     if len(amounts) == 1 and not named and len(kept := earlier.get("assets", [])) == 1:
-        rows = [kept[0] | {"cost": plain(amounts[0].value)}]
+        rows = [kept[0] | {"cost": as_number(amounts[0].value)}]
     elif len(amounts) == 1 and not named and "life_years" in reading.names:
-        rows = [{"name": "asset", "cost": plain(amounts[0].value)}]
+        rows = [{"name": "asset", "cost": as_number(amounts[0].value)}]
     elif len(amounts) == len(named):
         rows = [_row(reading, *each, cost) for each, cost in zip(named, amounts, strict=True)]
         rows = [*earlier.get("assets", []), *rows] if rows and reading.has("also|as well|too|add") else rows

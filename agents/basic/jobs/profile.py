@@ -9,10 +9,10 @@ from agents.basic.job import Job, names
 from agents.basic.jobs.loans import own_rent
 from agents.basic.reading.choices import Choice
 from agents.basic.reading.labels import label_named
-from agents.basic.reading.message import EACH, Reading, plain
+from agents.basic.reading.message import EACH, Reading
 from agents.basic.reading.own_facts import is_partners, whose
 from agents.basic.turn import Turn
-from properties.formats import listed, money
+from properties.formats import as_number, listed, money
 from properties.lib.text import literal
 from strategies.profiles.facts import fact_lines
 
@@ -32,7 +32,7 @@ def own_facts(reading: Reading, job: str, asked: str) -> Json:
     plainly = job in ("discovery", "recommend") or (job in ("borrowing", "portfolio") and (asked in PROFILE or named))
     speakers = {"user", "couple", *(["unsaid"] if plainly else [])}
     told: Json = {}
-    stated = [(each.name, plain(each.value), each.quantity.start, each.quantity.end) for each in reading.numbers]
+    stated = [(each.name, as_number(each.value), each.quantity.start, each.quantity.end) for each in reading.numbers]
     for fact, value, start, end in stated + [(each.name, each.value, each.start, each.end) for each in reading.choices]:
         who = whose(reading.text, start, end, wishes=fact in _WISHES)
         if fact == "partner_income" and who == "other" and is_partners(reading.text, start):

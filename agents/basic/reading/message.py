@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
 from typing import Any
 
 from agents.basic.reading.choices import Choice, choices
@@ -11,7 +10,7 @@ from agents.basic.reading.labelling import Labelled, is_count, labelled
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.shorthand import in_full, in_plain_digits
 from agents.basic.reading.vocabulary import spelt_out
-from properties.formats import long_date, money
+from properties.formats import as_number, long_date, money
 from properties.market.places.in_messages import Spot, spots, unknown_name, without_places
 from properties.numbers.quantities import Quantity, quantities
 
@@ -105,28 +104,24 @@ class Reading:
         said = {}
         for name in dict.fromkeys(each.name for each in self.numbers if each.name):
             numbers = self.named(name)
-            values = [each.quantity.text or plain(each.value) for each in numbers]
+            values = [each.quantity.text or as_number(each.value) for each in numbers]
             several = len(set(values)) > 1 or (len(values) > 1 and name in ("land_value", "share"))
             key = name + EACH if several else name
             known[key] = values if several else values[0]
             said[key] = " and ".join(as_said(each.quantity, name) for each in numbers[: None if several else 1])
             if high := numbers[0].quantity.high:
                 if name in ("budget", "min_price"):
-                    known |= {"min_price": values[0], "budget": plain(high)}
+                    known |= {"min_price": values[0], "budget": as_number(high)}
                     said |= {"min_price": money(numbers[0].value), "budget": money(high)}
                 else:
                     said[key] += " (the low end)"
         return known, said
 
 
-def plain(value: Decimal) -> float:
-    return int(value) if value == int(value) else float(value)
-
-
 def as_said(quantity: Quantity, name: str = "") -> str:
     if quantity.kind == "number" and (label := label_named(name)):
         if label.kind == "date":  # a year alone
-            return str(plain(quantity.value))
+            return str(as_number(quantity.value))
         quantity = replace(quantity, kind=label.kind)
     value = quantity.value
     if quantity.kind == "date":
@@ -136,7 +131,9 @@ def as_said(quantity: Quantity, name: str = "") -> str:
     if quantity.kind in ("money", "hourly", "daily"):
         per = {"hourly": "n hour", "daily": " day"}.get(quantity.kind, quantity.per and f" {quantity.per}")
         return money(value, cents=value % 1 != 0) + (f" a{per}" if per else "")
-    return quantity.text or f"{plain(value):,}{_UNITS.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
+    return (
+        quantity.text or f"{as_number(value):,}{_UNITS.get(quantity.kind, '').removesuffix('s' if value == 1 else '')}"
+    )
 
 
 def _place_facts(found: list[Spot]) -> dict[str, Any]:

@@ -137,14 +137,14 @@ def check_size(name: str, size: int, limit: int = LARGEST_FILE) -> None:
         raise Problem(f"{name} is {size / MB:,.0f} MB, and the limit is {limit // MB} MB.")
 
 
-def open_document(path: Path, limit: int = LARGEST_FILE) -> Document:
+def open_document(path: Path) -> Document:
     name = clean_text(path.name)
     try:
         with path.open("rb") as file:
             if not path.is_file():  # a pipe can be read only once
-                check_size(name, len(content := file.read(limit + 1)), limit)
+                check_size(name, len(content := file.read(LARGEST_FILE + 1)))
                 return Document(name, content)
-            check_size(name, path.stat().st_size, limit)
+            check_size(name, path.stat().st_size)
             return Document(name, path)
     except OSError as error:
         raise Problem(f"{name} cannot be read: {error.strerror}.") from error

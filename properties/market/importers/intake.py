@@ -13,7 +13,7 @@ from django.db import transaction
 
 from properties.formats import money
 from properties.market.areas import Area
-from properties.market.bulk import BATCH, insert
+from properties.market.bulk import BATCH, in_pieces, insert
 from properties.market.models import AreaShare, BondGroup, Boundary, CensusRow, Import, Imported, Observation, Sale
 from properties.market.periods import last_day
 from properties.market.places.names import Locality, place_key
@@ -126,10 +126,9 @@ class Intake:
         self.origin.save(update_fields=["first_day", "last_day", "kept", "skipped", "message"])
 
     def _write(self, model: type[Imported]) -> None:
-        rows = self._waiting.pop(model)
-        for start in range(0, len(rows), 2 * BATCH):
+        for rows in in_pieces(self._waiting.pop(model), 2 * BATCH):
             with transaction.atomic():
-                insert(model, _COLUMNS[model].split(), rows[start : start + 2 * BATCH])
+                insert(model, _COLUMNS[model].split(), rows)
 
 
 def discard_rows(origin: Import) -> None:

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from properties.formats import listed
+from properties.formats import counted, listed
 from properties.lib.edits import lock
 from properties.lib.errors import Problem
 from properties.lib.files.cells import Cell, heading, read_date, read_postcode, text_of
@@ -104,7 +104,7 @@ def import_own_table(user: User, document: Document) -> str:
         saved = OwnTable.objects.create(user=user, name=name)
         rows = [(saved.id, *where, *figures) for where, figures in reader.rows.items()]
         insert(OwnRow, ["table_id", "area", "dwelling", "as_at", *MEASURES], rows)
-    done = f"{'Replaced' if replaced else 'Saved as'} your table “{name}”: {len(rows):,} row{'s' * (len(rows) > 1)}"
+    done = f"{'Replaced' if replaced else 'Saved as'} your table “{name}”: {counted(len(rows), 'row')}"
     return f"{done}, seen only by you. {notes}".strip()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from properties.market.bulk import BATCH, insert, update
+from properties.market.bulk import BATCH, in_pieces, insert, update
 from properties.market.models import Place
 from properties.market.places.builtin import PLACE_COLUMNS, SAME_PLACE_KM
 from properties.market.places.distance import Point, centre_of, km_between, point_of
@@ -152,8 +152,7 @@ def _estimate(place: Place, namesakes: list[Place], around: list[Place]) -> None
 def _save(touched: list[Place]) -> None:
     changing = ("postcode", "other_postcodes", "latitude", "longitude", "estimated")
     columns = (*PLACE_COLUMNS, "estimated")
-    for start in range(0, len(touched), BATCH):
-        batch = touched[start : start + BATCH]
+    for batch in in_pieces(touched, BATCH):
         with transaction.atomic():
             insert(Place, columns, [[getattr(p, name) for name in columns] for p in batch if not p.id])
             update(Place, changing, [[*(getattr(p, name) for name in changing), p.id] for p in batch if p.id])

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Model
 
-from properties.market.bulk import insert
+from properties.market.bulk import in_pieces, insert
 from properties.market.importers.intake import discard_rows
 from properties.market.models import Import, SuburbSummary
 from properties.market.publishing.medians import COMPUTED_SOURCES, compute_medians
@@ -54,8 +54,8 @@ def publish(staged: Sequence[Import], check_lease: Callable[[], None]) -> None:
         Import.objects.filter(id__in=[origin.id for origin in fresh]).update(status=Import.Status.PUBLISHED)
         Import.objects.filter(id__in=[origin.id for origin in superseded]).update(status=Import.Status.STAGED)
         for model, ids in stale.items():
-            for start in range(0, len(ids), 900):
-                model._default_manager.filter(id__in=ids[start : start + 900]).delete()
+            for some in in_pieces(ids, 900):
+                model._default_manager.filter(id__in=some).delete()
             insert(model, _columns(model), rows[model])
     for origin in staged:
         origin.status = Import.Status.PUBLISHED

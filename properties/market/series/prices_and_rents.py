@@ -89,9 +89,7 @@ def figures_for(held: Sequence[Series], dwelling: str) -> DwellingFigures:
         gross_yield=_yield(price, rent_for_yield(held, price, rent), rent),
         why_no_yield=_why_no_yield(held, price, rent),
         growth=[
-            _growth(each)
-            for each in changes
-            if each.series.kind.level in {level} or each.series.kind.level not in BROAD
+            _growth(each) for each in changes if each.series.kind.level == level or each.series.kind.level not in BROAD
         ],
         rent_by_bedrooms=_by_bedrooms(held, rent) if rent else [],
     )

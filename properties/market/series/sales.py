@@ -10,10 +10,19 @@ from django.db.models import CharField, IntegerField, QuerySet
 from django.db.models.functions import Cast
 
 from properties.market.bulk import stream
-from properties.market.models import Sale
+from properties.market.licences import NSW_SALES
+from properties.market.models import Place, Sale
+from properties.market.series.readings import published, twins_of
 
 # Below this, a transfer is a gift or a formality.
 LOWEST_PRICE = 10_000
+
+
+def sales_in(place: Place) -> QuerySet[Sale]:
+    """The Valuer General's, less those of a namesake in another postcode."""
+    origins = list(published().filter(source=NSW_SALES).values_list("id", flat=True))
+    elsewhere = {twin.postcode for twin in twins_of(place)} - {place.postcode, ""}
+    return Sale.objects.filter(key=place.key, origin__in=origins).exclude(postcode__in=elsewhere)
 
 
 def market_sales(sales: QuerySet[Sale], *fields: str) -> Iterator[tuple[Any, ...]]:

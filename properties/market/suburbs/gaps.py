@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from properties.formats import counted
 from properties.market.series.readings import published
 from properties.market.suburbs.fit import fit_of
 from properties.market.suburbs.rows import AREA_RATES, Row
@@ -29,7 +30,7 @@ def left_out(gaps: Gaps, dwelling: str, strategy: str | None) -> list[str]:
             reason = f"no figure for {lacking.replace('_', ' ')} is held. See the [Data page](/data)."
         else:
             years = int(lacking.removeprefix("growth_"))
-            reason = f"there is no sound price from {years} year{'s' * (years > 1)} before, to measure growth by."
+            reason = f"there is no sound price from {counted(years, 'year')} before, to measure growth by."
         notes.append(f"{len(rows):,} {'suburb is' if len(rows) == 1 else 'suburbs are'} left out: {reason}")
     return notes
 

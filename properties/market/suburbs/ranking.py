@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from pydantic import BeforeValidator, Field
 
-from properties.formats import money
+from properties.formats import counted, money
 from properties.lib.errors import Problem
 from properties.market.bulk import stream
 from properties.market.models import Place, SuburbSummary
@@ -316,7 +316,7 @@ def _summary(given: RankingInput, where: str, sort: str, rows: list[SuburbRow], 
         if known := sorted(filter(None, periods), key=last_day):
             dates.append(f"{name}: {', '.join(map(in_words, known))}.")
     return (
-        f"**{rows[0].label}** ranks first by {_ORDERS[sort]}, of {count:,} suburb{'s' * (count != 1)} for {where}.\n\n"
+        f"**{rows[0].label}** ranks first by {_ORDERS[sort]}, of {counted(count, 'suburb')} for {where}.\n\n"
         + "\n".join(lines)
         + f"\n\n{' '.join(dates)} Medians of fewer than 10 sales or bonds are left out. Sources: {'; '.join(sources)}."
     )

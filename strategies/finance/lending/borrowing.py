@@ -155,8 +155,8 @@ def _about_estimates(
 
 
 def _missing(given: BorrowingInput, has_funds: bool, has_income: bool) -> dict[str, str]:
-    housed = given.monthly_housing_cost is not None or given.buyer != "investor" or given.existing_debt > 0
-    housed = housed or any(loan.home is not False for loan in given.existing_loans)
+    housed = given.monthly_housing_cost is not None or given.buyer != "investor"
+    housed = housed or servicing.may_be_the_home_loan(given)
     unknown = {
         "savings": ("your savings", not has_funds),
         "annual_income": ("your income", not has_income),

@@ -1,14 +1,14 @@
 """What `calculate_borrowing_power` takes and gives."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from properties.shapes import Amount, Input, Money, Number, Part, Percent, Share
 from properties.states import State
 from strategies.finance.calculation import Calculation
-from strategies.finance.fields import Buyer, InterestOnlyYears, InterestRate, LoanYears, advanced, renamed
+from strategies.finance.fields import Buyer, InterestOnlyYears, InterestRate, LoanYears, advanced, also_called
 from strategies.finance.rulebook import DEFAULTS, ZERO
 from strategies.finance.tax.household import Earnings, earnings
 
@@ -24,10 +24,7 @@ class ExistingLoan(Input):
     monthly_repayment: Amount | None = Field(None, title="Repayment a month", description="If years_left is not known.")
     home: bool | None = Field(None, title="For the home that you live in")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, balance="amount owing", interest_rate="rate", years_left="years loan_years")
+    _other_names = also_called(balance="amount owing", interest_rate="rate", years_left="years loan_years")
 
 
 class BorrowingInput(Input):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from properties.formats import money
+from properties.formats import counted, money
 from properties.shapes import Amount, Input, Money, Number
 from strategies.finance.calculation import Calculation, Notes, rate_text
 from strategies.finance.fields import Dollars, InterestRate, advanced
@@ -73,7 +73,7 @@ def calculate_refinance(given: RefinanceInput, today: date) -> Refinance:
     if even is None:
         summary = f"{move} **never pays for itself**."
     elif even:
-        summary = f"{move} covers its {money(cost)} net cost in **{even} month{'s' * (even > 1)}**."
+        summary = f"{move} covers its {money(cost)} net cost in **{counted(even, 'month')}**."
     else:
         summary = f"{move} puts you **ahead at once**, as it has no net cost."
     if before != after:

@@ -64,7 +64,7 @@ def _living(given: BorrowingInput, notes: Notes) -> Decimal:
     return max(living, floor)
 
 
-def _may_be_the_home_loan(given: BorrowingInput) -> bool:
+def may_be_the_home_loan(given: BorrowingInput) -> bool:
     return bool(given.existing_debt) or any(loan.home is not False for loan in given.existing_loans)
 
 
@@ -72,7 +72,7 @@ def pays_a_mortgage(given: BorrowingInput) -> bool:
     """Debt or equity with no rent coming in can only be the home's."""
     if given.housing:
         return given.housing == "mortgage"
-    owns = _may_be_the_home_loan(given) or given.usable_equity > 0
+    owns = may_be_the_home_loan(given) or given.usable_equity > 0
     return any(loan.home for loan in given.existing_loans) or (owns and not given.existing_weekly_rent)
 
 
@@ -83,7 +83,7 @@ def _rent_paid(given: BorrowingInput, notes: Notes) -> Decimal:
         return ZERO
     if given.monthly_housing_cost is not None:
         return ZERO if pays_a_mortgage(given) else given.monthly_housing_cost
-    if given.housing != "rent" and (pays_a_mortgage(given) or _may_be_the_home_loan(given)):
+    if given.housing != "rent" and (pays_a_mortgage(given) or may_be_the_home_loan(given)):
         notes.assume("monthly_housing_cost", "Housing cost a month, beyond any loans given", ZERO, "money")
         return ZERO
     rent = notes.cite(BORROWER)["rent_two_adults" if len(given.earnings.wages) > 1 else "rent_one_adult"]
@@ -100,7 +100,7 @@ def debts(given: BorrowingInput, notes: Notes) -> list[ExistingLoan]:
     if repayment:
         notes.fill(given, "housing", "mortgage" if mortgage else "rent")
     listed_already = any(loan.home is not False for loan in loans)
-    if mortgage and _may_be_the_home_loan(given):
+    if mortgage and may_be_the_home_loan(given):
         notes.assume(None, "Your housing cost", "the repayment on a loan given, so it is counted once")
     elif mortgage and repayment:
         balance = round(repayment / repayment_factor(given.interest_rate, USUAL_MONTHS), -3)

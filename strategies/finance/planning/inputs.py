@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from properties.shapes import Amount, Input, Percent, Share
 from properties.states import State
@@ -17,7 +17,7 @@ from strategies.finance.fields import (
     LoanYears,
     OwnerKind,
     advanced,
-    renamed,
+    also_called,
 )
 from strategies.finance.household.shapes import OwnedProperty
 from strategies.finance.portfolio.inputs import MOST_HOLDINGS
@@ -73,10 +73,7 @@ class PurchaseInput(RoiInput, _Name):
     contract_date: Day | None = Field(None, title="Contract date", description="Today if left out.")
     hold_years: int = Field(10, ge=1, le=30, title="Sell after this many years", description="Kept if left out.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, contract_date="date purchase_date", purchase_price="price")
+    _other_names = also_called(contract_date="date purchase_date", purchase_price="price")
 
 
 class SaleInput(Input):
@@ -85,10 +82,7 @@ class SaleInput(Input):
     price: Dollars | None = advanced(None, "Price", "Its value in the plan if left out.")
     absence_rule: bool | None = advanced(None, "Use the six-year absence rule", "If left out: unless you own a home.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, property="name holding", date="sale_date contract_date year", price="sale_price")
+    _other_names = also_called(property="name holding", date="sale_date contract_date year", price="sale_price")
 
 
 class EventInput(Input):
@@ -106,10 +100,7 @@ class EventInput(Input):
     pays_for: str | None = advanced(None, "Purchase that the equity pays for", max_length=120)
     weekly_rent: Amount | None = advanced(None, "Weekly rent after moving out", "In today's dollars.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, kind="type event", date="year", property="holding", amount="taxable_income income")
+    _other_names = also_called(kind="type event", date="year", property="holding", amount="taxable_income income")
 
 
 class PersonInPlan(Input):

@@ -53,11 +53,9 @@ def mortgage_insurance(
     return cents(loan * rate / 100 * (1 + duty / 100))
 
 
-def usual_buying_costs(
-    state: StateCode | None, price: Decimal, on: date, mortgage: bool = True, notes: Notes | None = None
-) -> Decimal:
+def usual_buying_costs(state: StateCode | None, price: Decimal, on: date, mortgage: bool = True) -> Decimal:
     """Legal fees and inspections, and registration where the state is known."""
-    return DEFAULTS["buying_costs"] + (registration_fees(state, price, on, mortgage, notes) if state else ZERO)
+    return DEFAULTS["buying_costs"] + (registration_fees(state, price, on, mortgage) if state else ZERO)
 
 
 def typical_duty(price: Decimal, on: date, use: Use = "residential", foreign: bool = False) -> Decimal:

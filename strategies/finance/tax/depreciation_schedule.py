@@ -4,14 +4,23 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from properties.formats import listed, long_date, money
 from properties.lib.errors import Problem
 from properties.shapes import Amount, Input, Money, Number, Part, Share
 from properties.states import State
 from strategies.finance.calculation import Calculation, Notes, rate_text
-from strategies.finance.fields import CalendarYear, Day, Dollars, OwnerKind, PropertyType, Use, advanced, renamed
+from strategies.finance.fields import (
+    CalendarYear,
+    Day,
+    Dollars,
+    OwnerKind,
+    PropertyType,
+    Use,
+    advanced,
+    also_called,
+)
 from strategies.finance.rulebook import ZERO, cents, rule
 from strategies.finance.tax.asset_names import WORKS, asset_called, effective_life
 from strategies.finance.tax.depreciation import PLANT, Method, Span, capital_works, plant_is_deductible
@@ -31,10 +40,7 @@ class AssetInput(Input):
     method: Method | None = advanced(None, "Method")
     second_hand: bool | None = advanced(None, "Second-hand")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, name="asset item", life_years="life effective_life", start_date="date installed")
+    _other_names = also_called(name="asset item", life_years="life effective_life", start_date="date installed")
 
 
 class DepreciationInput(Input):

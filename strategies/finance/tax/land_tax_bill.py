@@ -3,16 +3,15 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from properties.formats import listed, money
 from properties.lib.errors import Problem
 from properties.shapes import Amount, Input, Money, Part, Share
 from properties.states import State, StateCode
 from strategies.finance.calculation import Calculation, Notes
-from strategies.finance.fields import Day, Dollars, OwnerKind, PropertyType, Use, advanced, renamed
+from strategies.finance.fields import Day, Dollars, OwnerKind, PropertyType, Use, advanced, also_called
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.estimates import estimated_land_value
 from strategies.finance.tax.joint_land_tax import (
@@ -49,10 +48,7 @@ class LandOwner(Input):
     owner: OwnerKind = Field("individual", title="Kind of owner")
     other_land_value: Amount = Field(ZERO, title="Land held alone", description="In this state, leaving out the home.")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(given, share_percent="share percent ownership_percent", owner="type kind owner_type")
+    _other_names = also_called(share_percent="share percent ownership_percent", owner="type kind owner_type")
 
 
 class LandTaxInput(Input):

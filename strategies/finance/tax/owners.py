@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from properties.lib.errors import Problem
 from properties.shapes import Amount, Input, Money, Part, Percent, Share
 from strategies.finance.calculation import Notes, rate_text
-from strategies.finance.fields import OwnerKind, Use, advanced, renamed
+from strategies.finance.fields import OwnerKind, Use, advanced, also_called
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.income_tax import NOTHING_CARRIED, Carried, TaxYear, rental_tax, total_tax
 from strategies.finance.tax.personal import OnTop, Person, PersonInput, usual_contributions
@@ -37,15 +37,9 @@ class _Stake(Input):
 
 
 class OwnerInput(PersonInput, _Stake):
-    @model_validator(mode="before")
-    @classmethod
-    def _other_names(cls, given: Any) -> Any:
-        return renamed(
-            given,
-            share_percent="share percent ownership_percent",
-            taxable_income="income",
-            owner="type kind owner_type",
-        )
+    _other_names = also_called(
+        share_percent="share percent ownership_percent", taxable_income="income", owner="type kind owner_type"
+    )
 
 
 @dataclass(frozen=True, slots=True)
