@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from agents import shared_context
 from agents.tools.registry import Caller
-from properties.listings.filters import current_filters
+from properties.listings.map_view import current_filters
 from strategies.known_facts import known_facts
 
 # Higher apps add what only they know, such as standing preferences.

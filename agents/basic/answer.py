@@ -12,7 +12,7 @@ from agents.basic.facts import fact_for
 from agents.basic.jobs import JOBS, plans, saved_work
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.message import EACH
-from agents.basic.turn import RUN_PLAN, Outcome, Pending, Turn, delegated_calls
+from agents.basic.turn import RUN_PLAN, Pending, ToolRun, Turn, delegated_calls
 from agents.llm.exchange import Message, Reply, Request
 from agents.roster import ORCHESTRATOR
 from properties.lib.text import clean_text
@@ -64,7 +64,7 @@ def _work(ask: Ask, turn: Turn) -> str:
     return wording.paragraphs(text, saved_work.draft_report(ask, turn) if wants_report else "")
 
 
-def _after_a_button(done: Outcome) -> Reply:
+def _after_a_button(done: ToolRun) -> Reply:
     """A plan's button, or a form in the chat, began the turn with its own call. Follow-ups build on a form's input."""
     ask = Ask()
     if done.tool == RUN_PLAN:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from agents.basic.ask import Ask, Json
-from agents.basic.changes import CHANGE, derive
+from agents.basic.derived_facts import CHANGE, derive
 from agents.basic.facts import fact_for
 from agents.basic.job import Job, names
 from agents.basic.jobs.profile import own_facts

@@ -25,7 +25,7 @@ class Pending(Exception):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ToolRun:
     tool: str
     input: Json
     result: Json  # the compact result, or {"error": ...}
@@ -50,18 +50,18 @@ def steps_of(plan: Json) -> dict[str, Json]:
     return steps or {"plan": plan}
 
 
-def outcomes(messages: list[Message]) -> Iterator[Outcome]:
+def outcomes(messages: list[Message]) -> Iterator[ToolRun]:
     results = {each["tool_call_id"]: parsed(each["content"]) for each in messages if each["role"] == "tool"}
     for call in (call for message in messages for call in message.get("tool_calls") or ()):
         name, given = call["function"]["name"], parsed(call["function"]["arguments"])
         result = results.get(call["id"], {})
-        yield Outcome(name, given, result)
+        yield ToolRun(name, given, result)
         if name.startswith(DELEGATE):
             # What was asked for, rather than what ran: the user may have edited an input before approving it.
             done = result.get("results", [])
             for index, (tool, wanted) in enumerate(delegated_calls(given.get("context"))):
                 each = done[index] if index < len(done) else result
-                yield Outcome(tool, wanted, each.get("result") or {"error": each.get("error", "It did not run.")})
+                yield ToolRun(tool, wanted, each.get("result") or {"error": each.get("error", "It did not run.")})
 
 
 class Turn:
@@ -99,7 +99,7 @@ class Turn:
         if SWITCH + agent in self.offered and not any(each.tool == SWITCH + agent for each in self.done):
             raise Pending(Call(SWITCH + agent, {"reason": reason}))
 
-    def previous(self, tool: str) -> Outcome | None:
+    def previous(self, tool: str) -> ToolRun | None:
         """The tool's latest success in an earlier turn."""
         found = [each for each in outcomes(self.earlier) if each.tool == tool and "error" not in each.result]
         return found[-1] if found else None

@@ -13,7 +13,7 @@ from properties.shapes import Part
 SETS = ("main", "held_out")
 
 
-class Turn(Part):
+class ExpectedTurn(Part):
     say: str
     tools: dict[str, dict[str, Any]] = Field({}, description='Each must run with these inputs. "a|b" is either.')
     never: list[str] = Field([], description='Tools that must not run. "*" is all of them.')
@@ -25,7 +25,7 @@ class Case(Part):
     id: str
     kind: str
     set: str
-    turns: list[Turn]
+    turns: list[ExpectedTurn]
 
 
 def cases(only: list[str] | None = None) -> list[Case]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.engine.outline import usage_of
-from agents.evaluation.cases import Turn
+from agents.evaluation.cases import ExpectedTurn
 from agents.models import Kind, Run, RunStatus, Status, Step, Usage
 from agents.tools.registry import all_tools
 from properties.lib.errors import Problem
@@ -40,7 +40,7 @@ class Mark:
         self.faults += faults
 
 
-def mark(turn: Turn, run: Run, seconds: float) -> Mark:
+def mark(turn: ExpectedTurn, run: Run, seconds: float) -> Mark:
     steps = [step for step in run.steps.filter(kind=Kind.TOOL) if step.name in all_tools()]
     names = [step.name for step in steps]
     calls = Usage.objects.filter(run_id=run.id).count()

@@ -27,7 +27,7 @@ class Queries(Input):
     queries: list[Annotated[str, Field(min_length=1, max_length=300)]] = Field(min_length=1, max_length=6)
 
 
-class Finding(Part):
+class Excerpt(Part):
     query: str
     source: Where
     title: str
@@ -37,7 +37,7 @@ class Finding(Part):
 
 class Gathered(Result):
     web_searched: bool
-    findings: list[Finding]
+    findings: list[Excerpt]
     warnings: list[str]
 
     def compact(self) -> dict[str, object]:
@@ -48,7 +48,7 @@ class Gathered(Result):
 def gather(queries: list[str], client: Client) -> Gathered:
     queries = list(dict.fromkeys(" ".join(query.split()) for query in queries))
     pages, warnings = _web(queries) if engine() else ({}, [NO_ENGINE])
-    found = [Finding(query=query, source="web", **page) for query in queries for page in pages.get(query, [])]
+    found = [Excerpt(query=query, source="web", **page) for query in queries for page in pages.get(query, [])]
     held = _held(client)
     for query in queries:
         wanted = terms(query)
@@ -56,7 +56,7 @@ def gather(queries: list[str], client: Client) -> Gathered:
             ((share_found(wanted, f"{each[1]} {each[3]}"), each) for each in held), key=lambda pair: -pair[0]
         )
         found += [
-            Finding(query=query, source=source, title=title, url=url, text=excerpt(text, wanted, 500))
+            Excerpt(query=query, source=source, title=title, url=url, text=excerpt(text, wanted, 500))
             for share, (source, title, url, text) in ranked[:3]
             if share >= 0.3
         ]
@@ -98,6 +98,6 @@ def _held(client: Client) -> list[tuple[Where, str, str | None, str]]:
     return held
 
 
-def _cited(finding: Finding) -> str:
+def _cited(finding: Excerpt) -> str:
     title = literal(finding.title or finding.url or "")
     return f"[{title}](<{finding.url}>)" if finding.url else title

@@ -1,7 +1,7 @@
 """The user's own listings, and the map."""
 
 from agents.tools.registry import Caller, tool
-from properties.listings import details, editing, filters, pasted, search, search_results
+from properties.listings import details, editing, map_view, pasted, search, search_results
 from strategies.strategy.searching import brief_for
 
 RESEARCHERS = ("researcher", "market_analyst")
@@ -38,6 +38,6 @@ def search_properties(arguments: search.Search, caller: Caller) -> search.Matche
 
 
 @tool("Update the map", agents=("orchestrator", *RESEARCHERS), card="map_state", writes=True, scratch=True)
-def update_ui_filters(arguments: filters.MapChange, caller: Caller) -> filters.MapState:
+def update_ui_filters(arguments: map_view.MapChange, caller: Caller) -> map_view.MapState:
     """Move the user's map, set its filters or highlight suburbs. What is left out stays."""
-    return filters.change_map(caller.user, caller.client.id, arguments)
+    return map_view.change_map(caller.user, caller.client.id, arguments)

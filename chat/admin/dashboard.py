@@ -26,7 +26,7 @@ MOST_BARS = 92
 
 
 @dataclass(frozen=True)
-class Line:
+class UsageLine:
     label: str
     link: str
     totals: Totals
@@ -70,7 +70,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 def _tables(
     request: HttpRequest, rows: QuerySet[Usage], days: dict[date, Totals], narrowed: Callable[..., str]
-) -> list[tuple[str, str, list[Line]]]:
+) -> list[tuple[str, str, list[UsageLine]]]:
     """Each has a column's name, a title and its lines. `narrowed` gives the link that filters to a line."""
     mixed = grouped(rows, *NAMES)
     busiest = busiest_conversations(rows, MOST_LINES)
@@ -78,11 +78,13 @@ def _tables(
     for place, (name, title) in enumerate(NAMES.items()):
         merged = regrouped((key[place], totals) for key, totals in mixed.items())
         ranked = sorted(merged.items(), key=lambda item: (-item[1].tokens, -item[1].calls, item[0]))
-        tables.append((name, title, [Line(key, narrowed(**{name: key}), totals) for key, totals in ranked]))
+        tables.append((name, title, [UsageLine(key, narrowed(**{name: key}), totals) for key, totals in ranked]))
     titles = conversation_titles(request, list(busiest))
     tables.append(("conversation_id", "Conversation", [_thread(key, titles, each) for key, each in busiest.items()]))
     latest = sorted(days.items(), reverse=True)
-    tables.append(("day", "Day", [Line(f"{day:%a %d %b %Y}", narrowed(since=day, until=day), x) for day, x in latest]))
+    tables.append(
+        ("day", "Day", [UsageLine(f"{day:%a %d %b %Y}", narrowed(since=day, until=day), x) for day, x in latest])
+    )
     return tables
 
 
@@ -93,12 +95,12 @@ def conversation_titles(request: HttpRequest, ids: Any) -> dict[UUID, str]:
     return {each.id: str(each) if readable else f"Conversation {str(each.id)[:8]}" for each in sessions}
 
 
-def _thread(key: UUID | None, titles: dict[UUID, str], totals: Totals) -> Line:
+def _thread(key: UUID | None, titles: dict[UUID, str], totals: Totals) -> UsageLine:
     if key in titles:
-        return Line(titles[key], reverse("admin:chat_session_change", args=[key]), totals)
+        return UsageLine(titles[key], reverse("admin:chat_session_change", args=[key]), totals)
     if key is None:
-        return Line("Outside any conversation", "", totals)
-    return Line(
+        return UsageLine("Outside any conversation", "", totals)
+    return UsageLine(
         f"Deleted ({str(key)[:8]})", f"{reverse('admin:agents_usage_changelist')}?conversation_id={key}", totals
     )
 

@@ -12,9 +12,9 @@ from properties.lib.requests import signed_in
 from properties.listings import editing
 from properties.listings.details import Details, ListingToSave
 from properties.listings.models import Listing, ListingPrice
+from properties.listings.provenance import Fact, facts_of
 from properties.listings.records import FACTS, WORDS
 from properties.listings.search import Search, matching
-from properties.listings.sources import Fact, facts_of
 
 FOR_THE_TOOL = ("limit", "use_strategy", "live")
 

@@ -13,10 +13,10 @@ from django.utils import timezone
 from rapidfuzz import fuzz, process
 
 from properties.appraisal import evidence, wording
-from properties.appraisal.evidence import Home, Sold
-from properties.appraisal.listed import appraisal_inputs, listing_at, why_not_appraised
+from properties.appraisal.evidence import Home, PastSale
+from properties.appraisal.from_listing import appraisal_inputs, listing_at, why_not_appraised
+from properties.appraisal.price_moves import Move, doubt_since, move_since
 from properties.appraisal.shapes import AdjustedSale, Appraisal, AppraisalInput
-from properties.appraisal.since import Move, doubt_since, move_since
 from properties.appraisal.street_address import StreetAddress, read_address
 from properties.formats import long_date, percent, rounded
 from properties.lib.errors import Problem
@@ -99,7 +99,7 @@ def _with_listing(given: AppraisalInput, listing: Listing, remarks: _Remarks) ->
     return filled
 
 
-def _as_recorded(where: StreetAddress, held: list[Sold], remarks: _Remarks) -> StreetAddress:
+def _as_recorded(where: StreetAddress, held: list[PastSale], remarks: _Remarks) -> StreetAddress:
     """A street given without its type is the one street of that name. A misspelling is pointed out, never assumed."""
     streets = {sale.home.where.street for sale in held}
     if not held or where.street in streets:
@@ -114,7 +114,9 @@ def _as_recorded(where: StreetAddress, held: list[Sold], remarks: _Remarks) -> S
     return where
 
 
-def _home(given: AppraisalInput, where: StreetAddress, past: list[Sold], held: list[Sold], remarks: _Remarks) -> Home:
+def _home(
+    given: AppraisalInput, where: StreetAddress, past: list[PastSale], held: list[PastSale], remarks: _Remarks
+) -> Home:
     """What was not given is taken from its own past sales."""
     recorded = next((sale.home.dwelling for sale in past if sale.home.dwelling), "")
     in_a_block = where.number and any(
@@ -140,12 +142,14 @@ def _home(given: AppraisalInput, where: StreetAddress, past: list[Sold], held: l
     return Home(where, dwelling, area, rooms)
 
 
-def _kind(sale: Sold, home: Home) -> str:
+def _kind(sale: PastSale, home: Home) -> str:
     """A user's sale of no stated kind counts as this home's kind, unless only one of the two has a unit number."""
     return sale.home.dwelling or (home.dwelling if bool(sale.home.where.unit) == bool(home.where.unit) else "")
 
 
-def _priced(place: Place, home: Home, sales: list[Sold], before: datetime.date, remarks: _Remarks) -> dict[str, Any]:
+def _priced(
+    place: Place, home: Home, sales: list[PastSale], before: datetime.date, remarks: _Remarks
+) -> dict[str, Any]:
     unadjusted = [
         AdjustedSale(**_shown(sale), adjusted_price=None, likeness=_likeness(sale, home)) for sale in sales[:SHOWN]
     ]
@@ -183,7 +187,7 @@ def _priced(place: Place, home: Home, sales: list[Sold], before: datetime.date, 
     }
 
 
-def _best(sales: list[Sold], home: Home, unlikeness: list[float]) -> list[int]:
+def _best(sales: list[PastSale], home: Home, unlikeness: list[float]) -> list[int]:
     """The most alike of other homes' sales. One large block next door must not fill the list."""
     best, shown = [], Counter[tuple[str, int | None, str]]()
     for at in sorted(range(len(sales)), key=unlikeness.__getitem__):
@@ -195,7 +199,7 @@ def _best(sales: list[Sold], home: Home, unlikeness: list[float]) -> list[int]:
     return best[:SHOWN]
 
 
-def _say_how(home: Home, sales: list[Sold], move: Move | None, before: datetime.date, remarks: _Remarks) -> None:
+def _say_how(home: Home, sales: list[PastSale], move: Move | None, before: datetime.date, remarks: _Remarks) -> None:
     days = sorted(sale.date for sale in sales)
     with_rooms = home.bedrooms is not None and any(sale.home.bedrooms is not None for sale in sales)
     remarks.basis.insert(
@@ -231,7 +235,7 @@ def _as_written(recorded: str) -> str:
     return re.sub(r"(?<=\d) (?=[A-Z](?:/| \S+ \S))", "", proper_name(recorded.strip()))
 
 
-def _shown(sale: Sold) -> dict[str, Any]:
+def _shown(sale: PastSale) -> dict[str, Any]:
     return {
         "address": sale.address if sale.own else _as_written(sale.address),
         "price": Decimal(f"{sale.price:.2f}"),
@@ -243,7 +247,7 @@ def _shown(sale: Sold) -> dict[str, Any]:
     }
 
 
-def _likeness(sale: Sold, home: Home) -> str:
+def _likeness(sale: PastSale, home: Home) -> str:
     theirs, ours = sale.home.where, home.where
     if not ours.street or theirs.street != ours.street:
         return "Same suburb"

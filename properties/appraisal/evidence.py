@@ -34,7 +34,7 @@ class Home(NamedTuple):
         return self.where.number is not None and bool(self.where.unit or self.dwelling != "unit")
 
 
-class Sold(NamedTuple):
+class PastSale(NamedTuple):
     address: str
     home: Home
     price: float
@@ -48,7 +48,7 @@ def usable_area(area: float | None, dwelling: str) -> float | None:
     return area if area and least <= area <= most else None
 
 
-def official_sales(place: Place, street: str, before: datetime.date) -> list[Sold]:
+def official_sales(place: Place, street: str, before: datetime.date) -> list[PastSale]:
     if place.state != "NSW":
         return []
     sales = sales_in(place).filter(contract_date__lt=before)
@@ -57,7 +57,7 @@ def official_sales(place: Place, street: str, before: datetime.date) -> list[Sol
         word = max(street.split()[:-1] or [street], key=len)
         sales = sales.filter(Q(contract_date__gte=since) | Q(address__icontains=word[1:] or word or "?"))
     return [
-        Sold(
+        PastSale(
             address,
             Home(read_address(address), dwelling, usable_area(area, dwelling)),
             price,
@@ -68,18 +68,18 @@ def official_sales(place: Place, street: str, before: datetime.date) -> list[Sol
     ]
 
 
-def users_sales(user: User, place: Place, before: datetime.date) -> list[Sold]:
+def users_sales(user: User, place: Place, before: datetime.date) -> list[PastSale]:
     found = []
     for sale in own_sales(user, place.name, place.state):
         if sale.date < before and sale.price >= LOWEST_PRICE:
             dwelling = DWELLING_OF.get(sale.property_type, "other")
             where = read_address(sale.address.partition(f", {place.name}")[0])
             home = Home(where, dwelling, usable_area(sale.land_area, dwelling), sale.bedrooms)
-            found.append(Sold(sale.address, home, float(sale.price), sale.date, sale.source, own=True))
+            found.append(PastSale(sale.address, home, float(sale.price), sale.date, sale.source, own=True))
     return found
 
 
-def each_once(own: list[Sold], official: list[Sold]) -> list[Sold]:
+def each_once(own: list[PastSale], official: list[PastSale]) -> list[PastSale]:
     """Where both hold a sale, the user's record stands, as it may have the bedrooms. The other fills its gaps."""
     at_address = defaultdict[StreetAddress, list[int]](list)
     for at, sale in enumerate(own):
@@ -97,14 +97,14 @@ def each_once(own: list[Sold], official: list[Sold]) -> list[Sold]:
     return merged
 
 
-def nearest(sales: list[Sold], home: Home) -> list[Sold]:
+def nearest(sales: list[PastSale], home: Home) -> list[PastSale]:
     """As many as can be weighed quickly: the latest, the home's neighbours, and others of its neighbours' years."""
     latest = sorted(sales, key=lambda sale: sale.date, reverse=True)
     if len(latest) <= MOST_WEIGHED:
         return latest
     where = home.where
 
-    def distance(sale: Sold) -> tuple[bool, bool, float]:
+    def distance(sale: PastSale) -> tuple[bool, bool, float]:
         other, years = sale.home.where, (latest[0].date - sale.date).days / 365
         return (
             other != where,

@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from properties.appraisal.evidence import Home, Sold
+from properties.appraisal.evidence import Home, PastSale
 
 Array = NDArray[np.float64]
 
@@ -123,7 +123,7 @@ def _by_place(homes: Sequence[Home], like_area: Array, effects: Effects) -> Arra
     )
 
 
-def weigh(sales: Sequence[Sold], wanted: Sequence[Home], effects: Effects) -> list[Weighed]:
+def weigh(sales: Sequence[PastSale], wanted: Sequence[Home], effects: Effects) -> list[Weighed]:
     """Price each of `wanted`, which are of the same suburb and kind as the sales."""
     count, homes, latest = len(sales), [*(sale.home for sale in sales), *wanted], max(sale.date for sale in sales)
     days: list[date] = [*(sale.date for sale in sales), *[latest] * len(wanted)]

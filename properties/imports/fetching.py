@@ -5,7 +5,7 @@ from pathlib import Path
 
 from properties.imports.importer import Importer
 from properties.lib.errors import Problem
-from properties.market.fetch.downloads import Link, download
+from properties.market.fetch.downloads import FileLink, download
 from properties.market.fetch.recipes import ONCE_ONLY, RECIPES, file_name
 from properties.market.models import Import
 from properties.market.series.readings import published
@@ -26,7 +26,7 @@ def fetch_source(name: str, importer: Importer, folder: Path) -> None:
         importer.note(source.credit, Import.Status.REPEATED, "Already downloaded, and it does not change.", source=name)
         return
     importer.lease.progress(f"Looking for {source.credit}")
-    links: list[Link] = []
+    links: list[FileLink] = []
     try:
         links.extend(RECIPES[name]())
     except Problem as problem:

@@ -91,14 +91,14 @@ def _street_and_suburb(text: str, state: str | None, postcode: str | None) -> tu
 
 
 @dataclass(frozen=True)
-class Locality:
+class Whereabouts:
     suburb: str
     state: str
     postcode: str
     centre: tuple[float, float] | None
 
 
-def find_locality(suburb: str, state: str, postcode: str) -> Locality:
+def find_locality(suburb: str, state: str, postcode: str) -> Whereabouts:
     """A suburb that we do not know is kept as it was written, so long as its state is certain."""
     if state and not read_state(state):
         raise Problem("state: not an Australian state or territory")
@@ -115,14 +115,14 @@ def find_locality(suburb: str, state: str, postcode: str) -> Locality:
         place = locate(suburb, code, postcode)
     if place:
         centre = point_of(place) or point_in(postcode or place.postcode, place.state)
-        return Locality(place.name, place.state, postcode or place.postcode, centre)
+        return Whereabouts(place.name, place.state, postcode or place.postcode, centre)
     twins = find_place(suburb, code, postcode, suggest=False).candidates
     states = {code or named_state} - {None} or {twin.state for twin in twins}
     if len(states) != 1:
         choices = " or ".join(sorted(map(str, states)))
         raise Problem(f"state: needed, as this suburb {f'is in {choices}' if choices else 'is not a known place'}")
     only = str(states.pop())
-    return Locality(proper_name(name), only, postcode, point_in(postcode, only))
+    return Whereabouts(proper_name(name), only, postcode, point_in(postcode, only))
 
 
 def _only_state(postcode: str) -> StateCode | None:

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from properties.formats import money, rounded
 from properties.listings.own_sales import COMPARABLE, own_sales
-from properties.listings.sources import BY_HAND
+from properties.listings.provenance import BY_HAND
 from properties.market.importers.intake import THIN
 from properties.market.models import Place
 from properties.market.periods import in_words

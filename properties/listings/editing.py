@@ -17,13 +17,13 @@ from properties.listings.addresses import find_locality, is_numbered
 from properties.listings.details import Comparable, Details, ListingToSave, details_of, facts_in
 from properties.listings.grid import cells_at
 from properties.listings.identity import Claim, digest, identify
-from properties.listings.merging import Draft
+from properties.listings.merging import ListingDraft
 from properties.listings.models import RESULTS, ImportedRow, Listing, Status, plain
 from properties.listings.pasted import LONGEST_TEXT
+from properties.listings.provenance import BY_HAND, FACT_NAMES, PASTED, shown
 from properties.listings.records import WORDS, Record
 from properties.listings.saving import Batch, lock_listings
 from properties.listings.search import Found
-from properties.listings.sources import BY_HAND, FACT_NAMES, PASTED, shown
 from properties.shapes import Result
 
 _PLACE = ("address", "suburb", "state", "postcode")
@@ -39,7 +39,7 @@ class Saving:
     """What saving a record does. Nothing is stored until the batch is written."""
 
     batch: Batch
-    draft: Draft
+    draft: ListingDraft
 
     @property
     def listing(self) -> Listing:
@@ -80,7 +80,7 @@ def rehearse(user: User, record: Record, typed: Collection[str], source: str) ->
     return saving
 
 
-def _add(batch: Batch, claim: Claim, draft: Draft | None, typed: Collection[str]) -> Draft:
+def _add(batch: Batch, claim: Claim, draft: ListingDraft | None, typed: Collection[str]) -> ListingDraft:
     record = claim.record
     if draft and not claim.vague:
         held = draft.listing
@@ -160,7 +160,7 @@ def _with_position(record: Record, unchanged: dict[str, Any]) -> Record:
     return record
 
 
-def _with_offer(record: Record, draft: Draft, fields: Collection[str]) -> Record:
+def _with_offer(record: Record, draft: ListingDraft, fields: Collection[str]) -> Record:
     """The status and price in full, as either one changes what the other means."""
     listing, more = draft.listing, dict[str, Any]()
     status = listing.status if listing.status in RESULTS and "status" not in fields else record.status or listing.status

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import IO
 
-from properties.listings.addresses import Locality, address_key, is_numbered, is_withheld, split_address
+from properties.listings.addresses import Whereabouts, address_key, is_numbered, is_withheld, split_address
 from properties.listings.models import Listing
 from properties.listings.records import Record
 
@@ -52,7 +52,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
-def identify(record: Record, locality: Callable[[str, str, str], Locality]) -> Claim:
+def identify(record: Record, locality: Callable[[str, str, str], Whereabouts]) -> Claim:
     if record.external_id and not record.address and not record.suburb:
         return Claim(record, "")
     street, suburb, state, postcode = split_address(record.address, record.suburb)

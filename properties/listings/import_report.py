@@ -7,7 +7,7 @@ _ROWS_NAMED, _REASONS_GIVEN = 5, 20
 
 
 @dataclass
-class Report:
+class ImportReport:
     name: str
     read: int = 0
     kept: int = 0

@@ -22,13 +22,13 @@ from properties.lib.files.documents import Document, check_size
 from properties.listings import columns, reaxml, spreadsheets
 from properties.listings.addresses import find_locality
 from properties.listings.identity import Claim, FileRow, identify, keep_apart
-from properties.listings.import_report import Report
-from properties.listings.merging import Draft, Merge
+from properties.listings.import_report import ImportReport
+from properties.listings.merging import ListingDraft, Merge
 from properties.listings.models import RESULTS, ImportedRow
+from properties.listings.provenance import FACT_NAMES
 from properties.listings.records import lenient_record
 from properties.listings.rereading import Rereading, key_of
 from properties.listings.saving import Batch, UnknownListing, changes, lock_listings
-from properties.listings.sources import FACT_NAMES
 from properties.market.bulk import in_pieces
 
 LARGEST_FILE = 25 * MB
@@ -42,7 +42,7 @@ def recognises(document: Document) -> bool:
     return reaxml.recognises(document) if document.kind == "xml" else bool(columns.tables_in(document))
 
 
-def import_listings(user: User, document: Document, progress: Progress = lambda doing: None) -> Report:
+def import_listings(user: User, document: Document, progress: Progress = lambda doing: None) -> ImportReport:
     check_size(document.name, document.size, LARGEST_FILE)
     document.check()
     with SpooledTemporaryFile(MB) as spool:
@@ -51,7 +51,7 @@ def import_listings(user: User, document: Document, progress: Progress = lambda 
     return report
 
 
-def _save(user: User, document: Document, report: Report, rows: list[FileRow], progress: Progress) -> None:
+def _save(user: User, document: Document, report: ImportReport, rows: list[FileRow], progress: Progress) -> None:
     # To upload a file when nothing from it is left is to ask for it back.
     known = ImportedRow.objects.filter(user=user, listing__isnull=False)
     leave_deleted = any(known.filter(key__in=[row.key for row in some]).exists() for some in in_pieces(rows))
@@ -64,8 +64,8 @@ def _save(user: User, document: Document, report: Report, rows: list[FileRow], p
         done += len(piece)
 
 
-def _read(document: Document, spool: IO[bytes], progress: Progress) -> tuple[Report, list[FileRow]]:
-    report, rows, locality, today = Report(document.name), [], cache(find_locality), timezone.localdate()
+def _read(document: Document, spool: IO[bytes], progress: Progress) -> tuple[ImportReport, list[FileRow]]:
+    report, rows, locality, today = ImportReport(document.name), [], cache(find_locality), timezone.localdate()
     read = reaxml.read if document.kind == "xml" else spreadsheets.read
     for where, values in read(document, MOST_ROWS):
         report.read += 1
@@ -103,14 +103,14 @@ def _pieces(rows: list[FileRow]) -> list[list[FileRow]]:
 @dataclass
 class _Saving:
     user: User
-    report: Report
+    report: ImportReport
     content: str  # the file's digest
     leave_deleted: bool
     first_rows: dict[str, str] = field(default_factory=dict)  # by the listing's key
 
     def save(self, claims: dict[str, Claim]) -> None:
         before, batch = Rereading(self.report.name, self.content, claims), Batch(self.user, self.report.name)
-        merged: dict[str, Draft] = {}
+        merged: dict[str, ListingDraft] = {}
         with transaction.atomic():
             lock_listings(self.user)
             before.load(self.user)

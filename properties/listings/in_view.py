@@ -16,7 +16,7 @@ MOST_COUNTED = 1000
 MOST_IN_A_CELL = 100
 
 
-class Spot(NamedTuple):
+class Pin(NamedTuple):
     id: int
     price: Any
     latitude: float
@@ -93,9 +93,9 @@ class InView:
         each = select.format(f"FROM {self._rows_of_a_cell(test)}")
         return [value for (value,) in _run(cells, f"SELECT ({each}) FROM cells", test.values)]
 
-    def _spots(self, cells: list[int], test: _Test, limit: int = 2**31) -> list[Spot]:
+    def _spots(self, cells: list[int], test: _Test, limit: int = 2**31) -> list[Pin]:
         select = self._select("id, price_low, latitude, longitude", test, limit)
-        return list(map(Spot._make, _run(cells, select, test.values))) if limit else []
+        return list(map(Pin._make, _run(cells, select, test.values))) if limit else []
 
     def _count(self, cells: list[int], limit: int) -> int:
         select = f"SELECT count(*) FROM ({self._select('price_low', self.anywhere, limit)}) few"

@@ -18,7 +18,7 @@ ONE_SALE = timedelta(days=120)
 
 
 @dataclass(slots=True)
-class Draft:
+class ListingDraft:
     """A listing as it is being changed, with its history."""
 
     listing: Listing
@@ -34,7 +34,7 @@ class Draft:
 
 @dataclass
 class Merge:
-    draft: Draft
+    draft: ListingDraft
     claim: Claim
     source: str
     today: date

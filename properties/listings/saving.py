@@ -14,7 +14,7 @@ from properties.changes import announce
 from properties.lib.errors import Problem
 from properties.listings.addresses import find_locality
 from properties.listings.identity import Claim
-from properties.listings.merging import Draft, Merge
+from properties.listings.merging import ListingDraft, Merge
 from properties.listings.models import Listing, ListingFact, ListingPrice, Status
 from properties.market.bulk import in_pieces, insert, update
 
@@ -36,10 +36,10 @@ class Batch:
     def __init__(self, user: User, source: str) -> None:
         self.user, self.source, self.today = user, source[:200], timezone.localdate()
         self.locality = cache(find_locality)
-        self.drafts: list[Draft] = []
-        self.by_key: dict[str, Draft] = {}
-        self.by_id: dict[str, Draft] = {}  # the feed's
-        self.by_pk: dict[int, Draft] = {}
+        self.drafts: list[ListingDraft] = []
+        self.by_key: dict[str, ListingDraft] = {}
+        self.by_id: dict[str, ListingDraft] = {}  # the feed's
+        self.by_pk: dict[int, ListingDraft] = {}
 
     def load(self, claims: Sequence[Claim] = (), pks: Sequence[int] = ()) -> None:
         """Fetch the listings that these may be about, with their prices."""
@@ -51,23 +51,25 @@ class Batch:
             self._hold(listings.filter(pk__in=piece))
 
     def _hold(self, found: Iterable[Listing]) -> None:
-        fresh = {listing.pk: Draft(listing, _values(listing)) for listing in found if listing.pk not in self.by_pk}
+        fresh = {
+            listing.pk: ListingDraft(listing, _values(listing)) for listing in found if listing.pk not in self.by_pk
+        }
         for pk, draft in fresh.items():
             self.by_pk[pk] = self.by_key[draft.listing.key] = self.by_id[draft.listing.external_id] = draft
             self.drafts.append(draft)
         for price in ListingPrice.objects.filter(listing__in=list(fresh)):
             fresh[price.listing_id].prices.append(price)
 
-    def find(self, claim: Claim) -> Draft | None:
+    def find(self, claim: Claim) -> ListingDraft | None:
         return self.by_key.get(claim.key) or self._with_id(claim)
 
-    def _with_id(self, claim: Claim) -> Draft | None:
+    def _with_id(self, claim: Claim) -> ListingDraft | None:
         return self.by_id.get(claim.record.external_id) if claim.record.external_id else None
 
     def merge(
         self,
         claim: Claim,
-        draft: Draft | None,
+        draft: ListingDraft | None,
         news: Collection[str],
         typed: Collection[str] | None = None,
         correcting: bool = False,
@@ -93,19 +95,19 @@ class Batch:
             self.by_key[listing.key] = self.by_key.pop(key)
         return merge
 
-    def _begin(self, claim: Claim) -> Draft:
+    def _begin(self, claim: Claim) -> ListingDraft:
         if not claim.key:
             raise UnknownListing("no address, and its id is not that of a listing you have")
         record = claim.record
         listing = Listing(user_id=self.user.pk, key=claim.key, as_of=record.day(self.today), source=self.source)
         if record.status == "for_rent":
             listing.status = Status.FOR_RENT
-        self.by_key[claim.key] = draft = Draft(listing)
+        self.by_key[claim.key] = draft = ListingDraft(listing)
         self.drafts.append(draft)
         return draft
 
     def write(self) -> None:
-        changed = defaultdict[tuple[str, ...], list[Draft]](list)
+        changed = defaultdict[tuple[str, ...], list[ListingDraft]](list)
         for draft in self.drafts:
             if names := changes(draft):
                 changed[tuple(names)].append(draft)
@@ -121,13 +123,13 @@ class Batch:
         announce(self.user.pk, "listings")
 
 
-def changes(draft: Draft) -> list[str]:
+def changes(draft: ListingDraft) -> list[str]:
     """The columns of a stored listing that have changed."""
     stored = draft.stored
     return [name for name, value in _values(draft.listing).items() if value != stored[name]] if stored else []
 
 
-def _write_history(drafts: Sequence[Draft]) -> None:
+def _write_history(drafts: Sequence[ListingDraft]) -> None:
     ListingPrice.objects.filter(pk__in=[pk for draft in drafts for pk in draft.dropped_prices]).delete()
     columns = ["kind", "date", "low", "high", "source"]
     prices = [[draft.listing.pk, *_row(each, columns)] for draft in drafts for each in draft.prices if not each.pk]

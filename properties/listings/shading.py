@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from properties.formats import listed
-from properties.listings.filters import MapFilters
 from properties.listings.grid import AUSTRALIA, Bounds
+from properties.listings.map_view import MapFilters
 from properties.market.areas import LEVEL_NAMES
 from properties.market.bulk import stream
 from properties.market.places.lookup import places

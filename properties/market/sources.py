@@ -12,7 +12,7 @@ _ABS_GEOGRAPHY = (
 
 
 @dataclass(frozen=True)
-class Source:
+class DataSource:
     name: str
     state: str  # empty for the whole country
     publisher: str
@@ -27,7 +27,7 @@ class Source:
 
 
 _ALL = [
-    Source(
+    DataSource(
         "postcodes",
         "",
         "GeoNames",
@@ -35,7 +35,7 @@ _ALL = [
         "Postcodes and small localities",
         "https://download.geonames.org/export/zip/",
     ),
-    Source(
+    DataSource(
         "sa-sales",
         "SA",
         "Valuer-General of South Australia",
@@ -43,7 +43,7 @@ _ALL = [
         "House prices by suburb, Adelaide only",
         "https://data.sa.gov.au/data/dataset/metro-median-house-sales",
     ),
-    Source(
+    DataSource(
         "sa-rents",
         "SA",
         "SA Housing Trust",
@@ -51,7 +51,7 @@ _ALL = [
         "Rents by suburb and postcode",
         "https://data.sa.gov.au/data/dataset/private-rent-report",
     ),
-    Source(
+    DataSource(
         "vic-prices",
         "VIC",
         "Valuer-General Victoria",
@@ -59,7 +59,7 @@ _ALL = [
         "House and unit prices by suburb",
         "https://www.land.vic.gov.au/valuations/resources-and-reports/property-sales-statistics",
     ),
-    Source(
+    DataSource(
         "vic-rents",
         "VIC",
         "Homes Victoria",
@@ -67,7 +67,7 @@ _ALL = [
         "Rents by suburb or group of suburbs",
         "https://www.dffh.vic.gov.au/publications/rental-report",
     ),
-    Source(
+    DataSource(
         "nsw-tables",
         "NSW",
         "NSW Department of Communities and Justice",
@@ -76,7 +76,7 @@ _ALL = [
         "https://dcj.nsw.gov.au/about-us/families-and-communities-statistics/housing-rent-and-sales/"
         "rent-and-sales-report.html",
     ),
-    Source(
+    DataSource(
         "nsw-bonds",
         "NSW",
         "NSW Fair Trading",
@@ -85,7 +85,7 @@ _ALL = [
         "https://www.nsw.gov.au/housing-and-construction/rental-forms-surveys-and-data/rental-bond-data",
         "CC BY",
     ),
-    Source(
+    DataSource(
         "nsw-sales",
         "NSW",
         "Valuer General NSW",
@@ -94,7 +94,7 @@ _ALL = [
         "https://valuation.property.nsw.gov.au/embed/propertySalesInformation",
         "CC BY-NC-ND 4.0: commercial use needs the publisher's licence",
     ),
-    Source(
+    DataSource(
         "qld-rents",
         "QLD",
         "Residential Tenancies Authority",
@@ -102,7 +102,7 @@ _ALL = [
         "Rents by suburb and postcode",
         "https://www.rta.qld.gov.au/forms-resources/rta-data-releases/median-rents-quarterly-data",
     ),
-    Source(
+    DataSource(
         "wa-bonds",
         "WA",
         "Government of Western Australia",
@@ -110,7 +110,7 @@ _ALL = [
         "Each new bond, by suburb, with no dwelling type",
         "https://housing-data-exchange.ahdap.org/dataset/west-australia-rental-bonds-data-2023-current",
     ),
-    Source(
+    DataSource(
         "tas-bonds",
         "TAS",
         "Tasmanian Department of Justice",
@@ -118,7 +118,7 @@ _ALL = [
         "Each active bond, by suburb",
         "https://data.gov.au/data/organization/department-of-justice-tasmania",
     ),
-    Source(
+    DataSource(
         "abs-medians",
         "",
         ABS,
@@ -126,7 +126,7 @@ _ALL = [
         "Prices for each capital and the rest of each state",
         f"{_ABS_PRICES}/total-value-dwellings/latest-release",
     ),
-    Source(
+    DataSource(
         "cpi",
         "",
         ABS,
@@ -134,7 +134,7 @@ _ALL = [
         "Inflation",
         f"{_ABS_PRICES}/consumer-price-index-australia/latest-release",
     ),
-    Source(
+    DataSource(
         "rba",
         "",
         "Reserve Bank of Australia",
@@ -143,7 +143,7 @@ _ALL = [
         "https://www.rba.gov.au/statistics/tables/",
         "CC BY 4.0, with the Bank's conditions on financial data",
     ),
-    Source(
+    DataSource(
         "seifa",
         "",
         ABS,
@@ -152,7 +152,7 @@ _ALL = [
         "https://www.abs.gov.au/statistics/people/people-and-communities/"
         "socio-economic-indexes-areas-seifa-australia/2021",
     ),
-    Source(
+    DataSource(
         "census",
         "",
         ABS,
@@ -160,7 +160,7 @@ _ALL = [
         "Population, income and tenure by suburb",
         "https://www.abs.gov.au/census/find-census-data/datapacks",
     ),
-    Source(
+    DataSource(
         "suburb-areas",
         "",
         ABS,
@@ -168,7 +168,7 @@ _ALL = [
         "Which statistical area and council each suburb is in",
         f"{_ABS_GEOGRAPHY}/access-and-downloads/correspondences",
     ),
-    Source(
+    DataSource(
         "abs-areas",
         "",
         ABS,
@@ -176,7 +176,7 @@ _ALL = [
         "Yearly house and unit prices by statistical area and council",
         "https://dbr.abs.gov.au/",
     ),
-    Source(
+    DataSource(
         "approvals",
         "",
         ABS,
@@ -185,7 +185,7 @@ _ALL = [
         "https://www.abs.gov.au/statistics/industry/building-and-construction/building-approvals-australia/"
         "latest-release",
     ),
-    Source(
+    DataSource(
         "population",
         "",
         ABS,
@@ -193,7 +193,7 @@ _ALL = [
         "Residents by statistical area and council",
         "https://www.abs.gov.au/statistics/people/population/regional-population/latest-release",
     ),
-    Source(
+    DataSource(
         "unemployment",
         "",
         "Department of Employment and Workplace Relations",
@@ -202,7 +202,7 @@ _ALL = [
         "https://www.dewr.gov.au/employment-research/resources/salm-smoothed-sa2-datafiles-asgs-2021",
         "CC BY",
     ),
-    Source(
+    DataSource(
         "boundaries",
         "",
         ABS,
@@ -210,7 +210,7 @@ _ALL = [
         "The shapes of suburbs, statistical areas and councils, for the map",
         f"{_ABS_GEOGRAPHY}/access-and-downloads/digital-boundary-files",
     ),
-    Source(
+    DataSource(
         "area-table",
         "",
         "Other publishers",

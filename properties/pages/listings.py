@@ -19,8 +19,8 @@ from properties.listings import editing, examples
 from properties.listings.details import Comparable, Details, details_of, typed_facts
 from properties.listings.models import Listing, Status
 from properties.listings.pasted import LONGEST_TEXT, parse_listing, read_listing
+from properties.listings.provenance import facts_of
 from properties.listings.search import SIDES, Search, matching
-from properties.listings.sources import facts_of
 
 PAGE_SIZE = 50
 _LIST_FILTERS = ("address", "suburb", "state", "property_type", "max_price", "min_bedrooms")

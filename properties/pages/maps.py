@@ -19,7 +19,7 @@ from properties.lib.requests import signed_in
 from properties.listings import domain
 from properties.listings.clusters import draw
 from properties.listings.editing import place_the_unplaced
-from properties.listings.filters import MapFilters, set_by_hand, stored_view
+from properties.listings.map_view import MapFilters, set_by_hand, stored_view
 from properties.listings.models import Listing, PropertyType, Status
 from properties.listings.search import Found, Search
 from properties.listings.shading import backdrop

@@ -6,7 +6,7 @@ from properties.formats import as_number
 from properties.market.places.names import place_key
 from properties.planning.layers import Layer
 from properties.planning.results import LABELS, PARTLY_READ, Finding, Status
-from properties.planning.services import Reply
+from properties.planning.services import MapReply
 
 MOST_SHOWN = 4
 _UNANSWERED = {"not_covered": "Not covered", "failed": "Could not be checked"}
@@ -32,7 +32,7 @@ def unanswered(name: str, status: Status, reason: str, source: str, note: str = 
     return Finding(label=LABELS[name], status=status, text=text, source=source, note=note)
 
 
-def _answer(layer: Layer, reply: Reply, council: str | None, zone: Finding | None) -> Answer:
+def _answer(layer: Layer, reply: MapReply, council: str | None, zone: Finding | None) -> Answer:
     if (reply := reply.of(layer)).failure:
         return Answer("failed", reply.failure)
     if reply.features:
@@ -50,7 +50,7 @@ def _answer(layer: Layer, reply: Reply, council: str | None, zone: Finding | Non
     return Answer(layer.if_empty, "the map gave nothing for this land")
 
 
-def judge(name: str, replies: list[tuple[Layer, Reply]], council: str | None, zone: Finding | None) -> Finding:
+def judge(name: str, replies: list[tuple[Layer, MapReply]], council: str | None, zone: Finding | None) -> Finding:
     """A hazard on any of its layers counts. It is "not mapped" only where every one of them says so."""
     answers = [_answer(layer, reply, council, zone) for layer, reply in replies]
     source = "; ".join(dict.fromkeys(layer.source for layer, _ in replies))

@@ -14,8 +14,8 @@ from shapely.geometry.base import BaseGeometry
 
 from properties.lib.errors import Problem
 from properties.market.fetch.downloads import mirrored
+from properties.planning.geometry import as_arcgis, as_cql, read_shape
 from properties.planning.layers import Fields, Layer
-from properties.planning.shapes import as_arcgis, as_cql, read_shape
 
 USER_AGENT = "Propure (self-hosted property research; checks one address when its user asks)"
 SECONDS = 15
@@ -35,17 +35,17 @@ class Feature(NamedTuple):
         return read_shape(self.geometry)
 
 
-class Reply(NamedTuple):
+class MapReply(NamedTuple):
     features: tuple[Feature, ...] = ()
     field_names: frozenset[str] = frozenset()
     cut_short: bool = False
     failure: str = ""
 
-    def of(self, layer: Layer) -> "Reply":
+    def of(self, layer: Layer) -> "MapReply":
         """Only the features that the layer wants, if the reply is that layer's."""
         expected, foreign = ({name.lower() for name in names} for names in (layer.expects, layer.lacks))
         if self.field_names and (expected - self.field_names or foreign & self.field_names):
-            return Reply(failure="the layer has moved or changed")
+            return MapReply(failure="the layer has moved or changed")
         return self._replace(features=tuple(each for each in self.features if layer.wants(each.fields)))
 
 
@@ -74,9 +74,9 @@ def connect() -> httpx.Client:
 
 def ask_all(
     client: httpx.Client, urls: Iterable[str], answered: Callable[[int, int], None] = lambda done, total: None
-) -> dict[str, Reply]:
+) -> dict[str, MapReply]:
     """All at once, and each only once."""
-    replies = dict.fromkeys(urls, Reply(failure=_too_slow()))
+    replies = dict.fromkeys(urls, MapReply(failure=_too_slow()))
     pool = ThreadPoolExecutor(max(len(replies), 1), "map")
     asked = {pool.submit(_ask, client, url): url for url in replies}
     with suppress(TimeoutError):
@@ -91,17 +91,17 @@ def _too_slow() -> str:
     return f"it did not answer within {SECONDS} seconds"
 
 
-def _ask(client: httpx.Client, url: str) -> Reply:
+def _ask(client: httpx.Client, url: str) -> MapReply:
     try:
         return _read(json.loads(_fetch(client, url)))
     except Problem as problem:
-        return Reply(failure=str(problem))
+        return MapReply(failure=str(problem))
     except httpx.TimeoutException:
-        return Reply(failure=_too_slow())
+        return MapReply(failure=_too_slow())
     except (httpx.HTTPError, httpx.InvalidURL):
-        return Reply(failure="it could not be reached")
+        return MapReply(failure="it could not be reached")
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        return Reply(failure=_NOT_A_MAP)
+        return MapReply(failure=_NOT_A_MAP)
 
 
 def _fetch(client: httpx.Client, url: str) -> bytearray:
@@ -118,7 +118,7 @@ def _fetch(client: httpx.Client, url: str) -> bytearray:
     return content
 
 
-def _read(answer: Any) -> Reply:
+def _read(answer: Any) -> MapReply:
     if "error" in answer:  # ArcGIS sends its errors as HTTP 200
         raise Problem("it answered with an error")
     if "candidates" in answer:
@@ -135,4 +135,4 @@ def _read(answer: Any) -> Reply:
     names = {each["name"].lower() for each in answer.get("fields") or ()}.union(*(each.fields for each in features))
     matched = answer.get("numberMatched")
     cut_short = bool(answer.get("exceededTransferLimit")) or (isinstance(matched, int) and matched > len(features))
-    return Reply(features, frozenset(names), cut_short)
+    return MapReply(features, frozenset(names), cut_short)

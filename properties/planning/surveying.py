@@ -5,12 +5,12 @@ from datetime import date
 
 from properties.market.places.names import proper_name
 from properties.planning.findings import is_asked, judge, unanswered
+from properties.planning.geometry import whole_and_inside
 from properties.planning.layers import Layer, StateMaps, all_maps, value_of
 from properties.planning.locating import find_address, lot_in
 from properties.planning.matching import Wanted
 from properties.planning.results import LABELS, AddressCheck, Checks, Finding, Status
-from properties.planning.services import Reply, ask_all, connect, url_at
-from properties.planning.shapes import whole_and_inside
+from properties.planning.services import MapReply, ask_all, connect, url_at
 from properties.states import STATE_NAMES
 
 HAZARDS = ("flood", "bushfire")  # these cross lot lines, so a corner counts
@@ -66,7 +66,7 @@ def survey(wanted: Wanted, today: date, progress: Callable[[str], None] = lambda
     )
 
 
-def _council(asked: list[tuple[Layer, str]], replies: dict[str, Reply]) -> str | None:
+def _council(asked: list[tuple[Layer, str]], replies: dict[str, MapReply]) -> str | None:
     names = (value_of(each.fields, layer.council) for layer, url in asked for each in replies[url].features)
     return next((proper_name(name) for name in names if name), None)
 

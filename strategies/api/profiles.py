@@ -13,7 +13,7 @@ from strategies.profiles.discovery import edit_facts
 from strategies.profiles.facts import Facts
 
 
-class Profile(Part):
+class KnownProfile(Part):
     client: str
     facts: Facts
     missing: list[str]
@@ -22,13 +22,13 @@ class Profile(Part):
 
 def _profile(client: Client) -> Response:
     known = known_facts(client)
-    profile = Profile(
+    profile = KnownProfile(
         client=str(client.id), facts=known["profile"], missing=known["missing"], next_question=known["next_question"]
     )
     return Response(profile.model_dump(mode="json"))
 
 
-@extend_schema(parameters=[CLIENT], responses={200: output_schema(Profile)})
+@extend_schema(parameters=[CLIENT], responses={200: output_schema(KnownProfile)})
 class ProfileView(APIView):
     def get(self, request: Request) -> Response:
         """What is known about a client."""

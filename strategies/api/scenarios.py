@@ -20,7 +20,7 @@ class ScenarioSerializer(serializers.ModelSerializer[Scenario]):
         fields = ["id", "client", "name", "calculator", "suburb", "inputs", "result", "rules_date", "calculated_on"]
 
 
-class Scenarios(mixins.DestroyModelMixin, ClientWork[Scenario]):
+class ScenarioRoutes(mixins.DestroyModelMixin, ClientWork[Scenario]):
     """Saved calculations. The result is always worked out here, from the inputs."""
 
     queryset = Scenario.objects.all()

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from properties.appraisal.appraise import appraise
-from properties.appraisal.listed import listing_at
+from properties.appraisal.from_listing import listing_at
 from properties.appraisal.shapes import Appraisal, AppraisalInput
 from properties.listings.models import Listing
 from strategies.clients.models import Client

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from properties.appraisal.listed import address_of, place_of, why_not_appraised
+from properties.appraisal.from_listing import address_of, place_of, why_not_appraised
 from properties.appraisal.shapes import AppraisalInput
 from properties.display.form_values import query_string
 from properties.display.rewording import for_a_person

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from properties.appraisal.appraise import appraise
-from properties.appraisal.listed import address_of, place_of, why_not_appraised
+from properties.appraisal.from_listing import address_of, place_of, why_not_appraised
 from properties.appraisal.shapes import AppraisalInput
 from properties.formats import counted, listed, long_date
 from properties.lib.errors import Problem

@@ -7,7 +7,7 @@ from properties.appraisal.shapes import AdjustedSale, Appraisal
 from properties.display.labels import words
 from properties.listings.comparables import Comparable, Comparables
 from properties.market.periods import in_words
-from properties.market.series.evidence import Count, Evidence, Rate
+from properties.market.series.area_rates import Count, Evidence, Rate
 from properties.market.series.prices_and_rents import DwellingFigures, Median, Sourced
 from properties.market.suburbs.stats import SuburbStats
 from properties.planning.results import AddressCheck

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
-from properties.appraisal.listed import address_of
+from properties.appraisal.from_listing import address_of
 from properties.appraisal.shapes import Appraisal, AppraisalInput
 from properties.display.rewording import without_its_field
 from properties.display.schema_forms import SchemaForm

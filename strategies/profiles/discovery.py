@@ -14,7 +14,7 @@ from properties.states import StateCode, read_state
 from strategies.choices import AS_LIST
 from strategies.clients.models import Client
 from strategies.profiles.changes import Change, changes, merged
-from strategies.profiles.facts import PERSONAL, Facts, Line, fact_lines, label
+from strategies.profiles.facts import PERSONAL, FactLine, Facts, fact_lines, label
 from strategies.profiles.models import Profile, locked_profile
 from strategies.profiles.people import mark_couple
 from strategies.profiles.questions import answered, missing, next_question
@@ -44,7 +44,7 @@ class DiscoveryInput(Facts):
 
 class Discovery(Result):
     profile: Facts
-    recorded: list[Line]
+    recorded: list[FactLine]
     changed: list[Change] = Field(default_factory=list, description="Saved facts that were replaced or removed.")
     missing: list[str]
     next_question: str | None
@@ -139,7 +139,7 @@ def capture(client: Client, given: DiscoveryInput) -> Discovery:
     )
 
 
-def _in_sentence(line: Line) -> str:
+def _in_sentence(line: FactLine) -> str:
     return line.value if line.value.isupper() else line.value.lower()
 
 

@@ -74,7 +74,7 @@ def has_partner(facts: dict[str, Any]) -> bool:
     return not facts.keys().isdisjoint({"household_income", *PERSONAL["partner"].values()})
 
 
-class Line(Part):
+class FactLine(Part):
     """One thing known, ready to show."""
 
     label: str
@@ -85,8 +85,10 @@ def label(name: str) -> str:
     return Facts.model_fields[name].title or name
 
 
-def fact_lines(known: dict[str, Any]) -> list[Line]:
-    return [Line(label=label(name), value=_shown(name, known[name])) for name in Facts.model_fields if name in known]
+def fact_lines(known: dict[str, Any]) -> list[FactLine]:
+    return [
+        FactLine(label=label(name), value=_shown(name, known[name])) for name in Facts.model_fields if name in known
+    ]
 
 
 def _shown(name: str, value: Any) -> str:

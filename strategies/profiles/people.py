@@ -9,7 +9,7 @@ from typing import Any
 
 from strategies.clients.models import Client
 from strategies.finance.household.shapes import PARTNER, YOU, Person, Role, role_called
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 from strategies.profiles.facts import PERSONAL, Facts, has_partner
 from strategies.profiles.models import Owner, locked_profile, profile_of
 

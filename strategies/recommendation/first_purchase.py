@@ -15,7 +15,7 @@ CAUTIOUS_INCOME_MULTIPLE = 4
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPurchase:
     what: str
     price: int
     deposit_percent: int
@@ -30,7 +30,7 @@ class Entry:
 
 
 ENTRIES = {
-    Type.CASH_FLOW: Entry(
+    Type.CASH_FLOW: EntryPurchase(
         what="a modest regional unit",
         price=250_000,
         deposit_percent=20,
@@ -40,7 +40,7 @@ ENTRIES = {
         least_years=3,
         low_deposit=True,
     ),
-    Type.CAPITAL_GROWTH: Entry(
+    Type.CAPITAL_GROWTH: EntryPurchase(
         what="an entry-level home in a large town or city",
         price=400_000,
         deposit_percent=20,
@@ -50,7 +50,7 @@ ENTRIES = {
         least_years=5,
         low_deposit=True,
     ),
-    Type.RENOVATION_FLIP: Entry(
+    Type.RENOVATION_FLIP: EntryPurchase(
         what="a run-down home",
         price=400_000,
         deposit_percent=20,
@@ -61,7 +61,7 @@ ENTRIES = {
         least_hours=10,
         low_deposit=True,
     ),
-    Type.DEVELOPMENT: Entry(
+    Type.DEVELOPMENT: EntryPurchase(
         what="a site for two dwellings",
         price=600_000,
         deposit_percent=30,
@@ -71,7 +71,7 @@ ENTRIES = {
         least_years=2,
         least_hours=10,
     ),
-    Type.COMMERCIAL: Entry(
+    Type.COMMERCIAL: EntryPurchase(
         what="a small shop or warehouse",
         price=600_000,
         deposit_percent=35,

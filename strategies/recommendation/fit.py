@@ -7,7 +7,7 @@ from typing import NamedTuple
 from properties.formats import counted, money
 from strategies.profiles.facts import Facts
 from strategies.recommendation.first_purchase import ENTRIES
-from strategies.recommendation.funding import Means, Purchase
+from strategies.recommendation.funding import FundedPurchase, Means
 from strategies.strategy.models import Type
 
 CASH_FLOW, GROWTH, FLIP = Type.CASH_FLOW, Type.CAPITAL_GROWTH, Type.RENOVATION_FLIP
@@ -76,7 +76,7 @@ def doubt(kind: Type, means: Means) -> str | None:
     return None
 
 
-def points(kind: Type, means: Means, first: Purchase) -> list[Point]:
+def points(kind: Type, means: Means, first: FundedPurchase) -> list[Point]:
     facts, found = means.facts, []
     if facts.goal:
         aside = Point(0, f"It does little for your goal of {facts.goal.replace('_', ' ')}.")

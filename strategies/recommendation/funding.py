@@ -14,21 +14,21 @@ from strategies.finance.lending.servicing import rent_counted
 from strategies.finance.purchase.buying import dearest_state, mortgage_insurance, usual_buying_costs
 from strategies.finance.purchase.duty import transfer_duty
 from strategies.finance.rulebook import DEFAULTS, ZERO, rule
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 from strategies.profiles.facts import Facts
 from strategies.recommendation.first_purchase import (
     CAUTIOUS_INCOME_MULTIPLE,
     INCOME_MULTIPLE,
     LOW_DEPOSIT_EXTRA_RESERVE,
     LOW_DEPOSIT_PERCENT,
-    Entry,
+    EntryPurchase,
 )
 
 HIGHEST_PRICE = 20_000_000
 
 
 @dataclass(frozen=True)
-class Purchase:
+class FundedPurchase:
     price: Decimal
     weekly_rent: Decimal
     loan: Decimal
@@ -107,12 +107,12 @@ class Means:
         earned = self.income + (self.facts.weekly_rent_received or ZERO) * 52
         return max(ZERO, min(lent, earned * self.income_multiple)) // 1000 * 1000
 
-    def rent_at(self, entry: Entry, price: Decimal) -> Decimal:
+    def rent_at(self, entry: EntryPurchase, price: Decimal) -> Decimal:
         if self.weekly_rent is not None and entry.yield_percent and entry.use == "residential":
             return self.weekly_rent
         return price * entry.yield_percent / 100 // 52
 
-    def purchase(self, entry: Entry, price: Decimal, low_deposit: bool = False) -> Purchase:
+    def purchase(self, entry: EntryPurchase, price: Decimal, low_deposit: bool = False) -> FundedPurchase:
         """With no state, the dearest duty is used, so the answer holds anywhere."""
         state = self.facts.state or dearest_state(price, self.today, entry.use)
         duty = transfer_duty(state, price, self.today, entry.use)
@@ -125,9 +125,9 @@ class Means:
         cash = price - loan + duty + lmi + usual_buying_costs(state, price, self.today) + other
         drawn = min(self.facts.usable_equity or ZERO, most - loan)
         available = (self.facts.savings or ZERO) + drawn if self.knows_funds else None
-        return Purchase(price, rent, loan, duty, lmi, other, cash, available, income_limits=most < wanted)
+        return FundedPurchase(price, rent, loan, duty, lmi, other, cash, available, income_limits=most < wanted)
 
-    def first_purchase(self, entry: Entry) -> Purchase:
+    def first_purchase(self, entry: EntryPurchase) -> FundedPurchase:
         """The entry purchase with the usual deposit, or with a low one where only that would do or comes closer."""
         usual = self.purchase(entry, Decimal(entry.price))
         if usual.fundable or self.cautious or not entry.low_deposit or usual.income_limits:
@@ -135,7 +135,7 @@ class Means:
         low = self.purchase(entry, Decimal(entry.price), low_deposit=True)
         return min(usual, low, key=lambda each: each.shortfall or ZERO)
 
-    def largest_purchase(self, entry: Entry, first: Purchase) -> Purchase:
+    def largest_purchase(self, entry: EntryPurchase, first: FundedPurchase) -> FundedPurchase:
         """The dearest that the user could fund on the same terms, to the $5,000 below."""
         low_deposit = bool(first.lmi)
         prices = range(entry.price, HIGHEST_PRICE + 1, 5000)

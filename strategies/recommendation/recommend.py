@@ -19,7 +19,7 @@ from strategies.profiles.models import Profile
 from strategies.profiles.questions import missing, next_question
 from strategies.recommendation import fit, wording
 from strategies.recommendation.first_purchase import ENTRIES
-from strategies.recommendation.funding import Means, Purchase
+from strategies.recommendation.funding import FundedPurchase, Means
 from strategies.strategy.models import Type
 
 SMSF_FACTS = (
@@ -45,7 +45,7 @@ class RecommendInput(Facts):
     weekly_rent: Amount | None = Field(None, description="Expected from the new property.")
 
 
-class Ranked(Part):
+class RankedStrategy(Part):
     type: str
     name: str
     reasons: list[str]
@@ -62,7 +62,7 @@ class RuledOut(Part):
 
 
 class Recommendation(Calculation):
-    ranking: list[Ranked]
+    ranking: list[RankedStrategy]
     ruled_out: list[RuledOut]
     save_more: Money | None = Field(description="Where nothing is ranked for want of money.")
     max_price_by_savings: Money | None
@@ -88,7 +88,7 @@ class _Options:
         }
         self.order = sorted(self.points, key=lambda kind: -sum(point.worth for point in self.points[kind]))
 
-    def ranked(self, kind: Type) -> Ranked:
+    def ranked(self, kind: Type) -> RankedStrategy:
         entry, first, means = ENTRIES[kind], self.first[kind], self.means
         held = bool(entry.yield_percent)
         largest = means.largest_purchase(entry, first) if held and means.knows_funds else None
@@ -97,7 +97,7 @@ class _Options:
         if held and entry.use == "residential":
             weekly = wording.weekly_cash_flow(means, largest or first)
             reasons.append(wording.holding(largest or first, weekly))
-        return Ranked(
+        return RankedStrategy(
             type=kind,
             name=str(kind.label),
             reasons=reasons,
@@ -180,7 +180,7 @@ def _note_entries(notes: Notes) -> None:
             notes.assume(None, f"{kind.label}: yield", entry.yield_percent, "percent")
 
 
-def _verdict(means: Means, ranking: list[Ranked], save_more: Decimal | None, first: Purchase) -> str:
+def _verdict(means: Means, ranking: list[RankedStrategy], save_more: Decimal | None, first: FundedPurchase) -> str:
     if ranking and not (means.knows_funds or means.facts.goal):
         return "**It is too early to say** which strategy suits you."
     if ranking:

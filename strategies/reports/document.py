@@ -44,7 +44,7 @@ def _differences(table: Table) -> Table:
 
 
 @dataclass(frozen=True)
-class Document:
+class ReportContent:
     title: str
     prose: str
     client: str

@@ -19,7 +19,7 @@ from strategies.finance.calculation import FromHousehold
 from strategies.finance.household.running import read, taken_in
 from strategies.holdings.household import taken_for
 from strategies.layouts.results import layout_of
-from strategies.reports.document import Document, Section
+from strategies.reports.document import ReportContent, Section
 from strategies.reports.look_ups import LOOK_UPS, looked_up
 from strategies.reports.models import Firm, Issue, Report
 from strategies.reports.sections import Seen, changes, section_of
@@ -182,10 +182,10 @@ def delete_draft(report: Report) -> None:
     report.delete()
 
 
-def document_of(report: Report, issuing: bool = False) -> Document:
+def document_of(report: Report, issuing: bool = False) -> ReportContent:
     client = report.client
     firm = Firm.objects.filter(user=client.user_id).first() or Firm()
-    return Document(
+    return ReportContent(
         title=report.title,
         prose=report.prose,
         client="" if client.name == "Me" else client.name,
@@ -198,7 +198,7 @@ def document_of(report: Report, issuing: bool = False) -> Document:
     )
 
 
-def _to_send(report: Report, issuing: bool = False) -> Document:
+def _to_send(report: Report, issuing: bool = False) -> ReportContent:
     document = document_of(report, issuing)
     if document.nsw_sales("used") and not nsw_sales_licence():
         raise Problem("This draft holds NSW sales, and their licence is no longer confirmed. Recalculate it first.")

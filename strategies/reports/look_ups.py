@@ -33,7 +33,7 @@ _ON_NO_MAP = [NOT_CHECKED[0], "Contamination, easements and the title", *NOT_CHE
 
 
 @dataclass(frozen=True)
-class Found:
+class LookedUp:
     label: str
     layout: Layout
     summary: str
@@ -55,10 +55,10 @@ def _holds_nsw_sales(place: Place) -> bool:
     return place.state == "NSW" and published().filter(source=NSW_SALES).exists()
 
 
-def _appraisal(given: AppraisalInput, user: User, licensed: bool) -> Found:
+def _appraisal(given: AppraisalInput, user: User, licensed: bool) -> LookedUp:
     place, found = _place(given), appraise(given, user, own_only=not licensed)
     withheld = not licensed and _holds_nsw_sales(place)
-    return Found(
+    return LookedUp(
         f"Appraisal of {given.address}",
         evidence.appraisal(found),
         found.findings,
@@ -69,12 +69,12 @@ def _appraisal(given: AppraisalInput, user: User, licensed: bool) -> Found:
     )
 
 
-def _map_checks(given: AddressInput, user: User, licensed: bool) -> Found:
+def _map_checks(given: AddressInput, user: User, licensed: bool) -> LookedUp:
     """From the user's last check. Drafting never sends an address out."""
     label = f"Zoning and hazards at {given.address}"
     if not (found := saved_check(user.pk, given.address, given.suburb, given.state)):
         summary = "Zoning, heritage, flood and bushfire were **not checked**: no map has answered for this address."
-        return Found(label, Layout(), summary, [], not_checked=["Zoning, heritage, flood and bushfire", *_ON_NO_MAP])
+        return LookedUp(label, Layout(), summary, [], not_checked=["Zoning, heritage, flood and bushfire", *_ON_NO_MAP])
     checks, unknown = found.checks, [each for each in found.rows if not each.answered]
     hazards = [checks.flood, checks.bushfire, checks.heritage, checks.state_heritage]
     mapped = [each for each in hazards if each.status == "mapped"]
@@ -85,7 +85,7 @@ def _map_checks(given: AddressInput, user: User, licensed: bool) -> Found:
         f"**Not checked:** {listed([each.label.lower() for each in unknown])}. " * bool(unknown)
         + "A map that shows nothing is no guarantee: confirm with the council before you buy.",
     ]
-    return Found(
+    return LookedUp(
         label,
         evidence.map_checks(found),
         "\n\n".join(paragraphs),
@@ -96,10 +96,10 @@ def _map_checks(given: AddressInput, user: User, licensed: bool) -> Found:
     )
 
 
-def _comparable_sales(given: ComparablesInput, user: User, licensed: bool) -> Found:
+def _comparable_sales(given: ComparablesInput, user: User, licensed: bool) -> LookedUp:
     place = _place(given)
     found = comparables(place, given, user, own_only=not licensed)
-    return Found(
+    return LookedUp(
         f"Sales of {given.dwelling}s in {place.name}",
         evidence.comparable_sales(found),
         found.findings,
@@ -108,7 +108,7 @@ def _comparable_sales(given: ComparablesInput, user: User, licensed: bool) -> Fo
     )
 
 
-def _suburb_figures(given: SuburbInput, user: User, licensed: bool) -> Found:
+def _suburb_figures(given: SuburbInput, user: User, licensed: bool) -> LookedUp:
     held = series_for(place := _place(given))
     allowed = [series for series in held if licensed or series.kind.source != NSW_SALES]
     found = stats_of(place, allowed)
@@ -119,7 +119,7 @@ def _suburb_figures(given: SuburbInput, user: User, licensed: bool) -> Found:
         if each
     ]
     credits += [each.source for each in evidence.wider_figures(found.area).values()]
-    return Found(
+    return LookedUp(
         f"Figures for {place.name} {place.state}",
         evidence.suburb_figures(found),
         found.summary.partition("\n\n")[0].replace("I hold", "Propure holds"),
@@ -129,7 +129,7 @@ def _suburb_figures(given: SuburbInput, user: User, licensed: bool) -> Found:
 
 
 # By the name of the tool that takes the same input.
-LOOK_UPS: dict[str, tuple[type[Input], Callable[[Any, User, bool], Found]]] = {
+LOOK_UPS: dict[str, tuple[type[Input], Callable[[Any, User, bool], LookedUp]]] = {
     "appraise_property": (AppraisalInput, _appraisal),
     "check_address": (AddressInput, _map_checks),
     "find_comparable_sales": (ComparablesInput, _comparable_sales),

@@ -2,7 +2,7 @@
 
 from strategies.layouts.parts import Table
 from strategies.layouts.side_by_side import KEY_FIGURES, OTHER_FIGURES
-from strategies.reports.document import Document, Section
+from strategies.reports.document import ReportContent, Section
 from strategies.reports.pdf_charts import draw
 from strategies.reports.pdf_pages import MISSING, MUTED, ReportPdf
 from strategies.reports.pdf_tables import grid, pairs, tiles
@@ -11,7 +11,7 @@ MOST_COLUMNS = 9
 MOST_ROWS = 64
 
 
-def as_pdf(document: Document) -> bytes:
+def as_pdf(document: ReportContent) -> bytes:
     pdf = ReportPdf(document)
     pdf.set_title(document.title)
     pdf.set_author(document.firm)
@@ -25,7 +25,7 @@ def as_pdf(document: Document) -> bytes:
     return bytes(pdf.output())
 
 
-def _opening(pdf: ReportPdf, document: Document) -> None:
+def _opening(pdf: ReportPdf, document: ReportContent) -> None:
     pdf.ln(4)
     pdf.pen(25, bold=True)
     pdf.paragraph(document.title, 11)
@@ -106,7 +106,7 @@ def _narrow(table: Table) -> list[Table]:
     ]
 
 
-def _closing(pdf: ReportPdf, document: Document) -> None:
+def _closing(pdf: ReportPdf, document: ReportContent) -> None:
     pdf.ln(8)
     pdf.chapter("Before you decide")
     pdf.bullets("Risks and cautions", document.risks)

@@ -8,7 +8,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from properties.display.markdown import to_blocks
-from strategies.reports.document import DISCLAIMER, Document
+from strategies.reports.document import DISCLAIMER, ReportContent
 
 Colour = tuple[int, int, int]
 INK: Colour = (27, 38, 34)
@@ -23,7 +23,7 @@ MISSING = "■"
 
 
 class ReportPdf(FPDF):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ReportContent) -> None:
         super().__init__(format="A4")
         self.document = document
         for style, name in (("", "Regular"), ("B", "Semibold")):

@@ -4,12 +4,12 @@ import re
 from decimal import Decimal
 
 from properties.numbers.in_answers import figures_in
-from strategies.reports.document import Document
+from strategies.reports.document import ReportContent
 
 _PLAIN_FIGURE = re.compile(r"\$(?P<money>\d+(?:,\d{3})*(?:\.\d+)?)|(?P<percent>\d+(?:\.\d+)?)%")
 
 
-def _calculated(document: Document) -> set[tuple[str, Decimal]]:
+def _calculated(document: ReportContent) -> set[tuple[str, Decimal]]:
     known = set()
     for section in document.sections:
         cells = [line.cell for line in section.headlines + section.figures + section.given]
@@ -25,7 +25,7 @@ def _calculated(document: Document) -> set[tuple[str, Decimal]]:
     return known
 
 
-def untraced_figures(document: Document) -> list[str]:
+def untraced_figures(document: ReportContent) -> list[str]:
     text, known = f"{document.title}\n{document.prose}", _calculated(document)
     written = {text[each.start : each.end]: each for each in figures_in(text)}
     return [

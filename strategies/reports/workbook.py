@@ -3,11 +3,11 @@
 from properties.display.markdown import to_lines
 from strategies.layouts.parts import Line
 from strategies.layouts.side_by_side import KEY_FIGURES, OTHER_FIGURES
-from strategies.reports.document import DISCLAIMER, Document, Section
+from strategies.reports.document import DISCLAIMER, ReportContent, Section
 from strategies.reports.excel import Book
 
 
-def as_workbook(document: Document) -> bytes:
+def as_workbook(document: ReportContent) -> bytes:
     book = Book()
     book.workbook.set_properties({"title": document.title, "author": document.firm})
     book.new_sheet("Summary", [120])

@@ -74,7 +74,7 @@ class BulkResult(Result):
 
 
 @dataclass
-class Edit:
+class Reworked:
     scenario: Scenario  # reworked, but not stored
     before: dict[str, Any]
     inputs: list[str]
@@ -121,7 +121,7 @@ def _edited(
     return values, said
 
 
-def plan(client: Client, given: BulkChange, today: date) -> tuple[list[Edit], list[Scenario]]:
+def plan(client: Client, given: BulkChange, today: date) -> tuple[list[Reworked], list[Scenario]]:
     """What would change, and the scenarios that would not."""
     if not given.model_fields_set - {"scenarios", "confirmed"}:
         raise Problem("Give at least one input to change, such as interest_rate.")
@@ -133,7 +133,7 @@ def plan(client: Client, given: BulkChange, today: date) -> tuple[list[Edit], li
             schema = flat_schema(calculator_named(scenario.calculator).input_model)
             inputs, said = _edited(scenario.inputs, schema, given, scenario.calculator)
             if said:
-                edits.append(Edit(scenario, scenario.result, said))
+                edits.append(Reworked(scenario, scenario.result, said))
                 rework(scenario, inputs, today)
             else:
                 unchanged.append(scenario)
@@ -159,7 +159,7 @@ def doubts(given: BulkChange) -> list[str]:
     return found
 
 
-def describe(given: BulkChange, edits: list[Edit], unchanged: list[Scenario]) -> str:
+def describe(given: BulkChange, edits: list[Reworked], unchanged: list[Scenario]) -> str:
     changes = " ".join(f"“{edit.scenario}”: {listed(edit.inputs)}." for edit in edits)
     left = f" Left as saved: {listed([f'“{each}”' for each in unchanged])}." if unchanged else ""
     queries = "".join(f"\n{for_a_person(doubt, flat_schema(BulkChange))}" for doubt in doubts(given))

@@ -19,7 +19,7 @@ Outcome = Literal["pass", "unknown", "fail"]
 ROOM_OVER_FLOOR = Decimal("1.1")
 
 
-class Check(Part):
+class CriterionCheck(Part):
     criterion: str
     outcome: Outcome
 
@@ -28,7 +28,7 @@ class Screened(Part):
     listing_id: int
     listing: str
     verdict: Outcome
-    checks: list[Check]
+    checks: list[CriterionCheck]
     asking: str
     price: Money | None = Field(description="The lowest quoted. The figures are worked at it.")
     weekly_rent: Money | None
@@ -123,7 +123,7 @@ def screen_one(listing: Listing, brief: Criteria, buyer: Buyer, maps: AddressChe
         listing_id=listing.pk,
         listing=str(listing),
         verdict="fail" if False in met.values() else "unknown" if None in met.values() else "pass",
-        checks=[Check(criterion=criterion, outcome=_outcome(each)) for criterion, each in met.items()],
+        checks=[CriterionCheck(criterion=criterion, outcome=_outcome(each)) for criterion, each in met.items()],
         asking=listing.price_label,
         price=price,
         weekly_rent=listing.weekly_rent,

@@ -17,7 +17,7 @@ from strategies.clients.models import Client
 from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.fields import InterestRate
 from strategies.finance.rulebook import DEFAULTS
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 from strategies.holdings.household import household_of
 from strategies.profiles.facts import Facts
 from strategies.profiles.models import profile_of

@@ -11,7 +11,7 @@ from strategies.shortlist.editing import key_dates
 from strategies.shortlist.models import ShortlistItem
 
 
-class KeyDate(Part):
+class ItemDate(Part):
     label: str
     on: date
 
@@ -29,7 +29,7 @@ class Item(Part):
     gross_yield: Percent | None
     notes: str
     rejected_because: str
-    key_dates: list[KeyDate]
+    key_dates: list[ItemDate]
 
 
 class Shortlist(Result):
@@ -55,7 +55,7 @@ def _row(item: ShortlistItem) -> Item:
         gross_yield=gross_yield(item.price, item.weekly_rent),
         notes=item.notes,
         rejected_because=item.rejected_because,
-        key_dates=[KeyDate(label=label, on=on) for on, label in key_dates(item)],
+        key_dates=[ItemDate(label=label, on=on) for on, label in key_dates(item)],
     )
 
 

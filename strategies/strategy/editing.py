@@ -12,7 +12,7 @@ from properties.shapes import Input
 from strategies.choices import AS_CODE, AS_LIST
 from strategies.clients.models import Client
 from strategies.lookup import by_id
-from strategies.profiles.facts import Line, Risk
+from strategies.profiles.facts import FactLine, Risk
 from strategies.profiles.models import profile_of
 from strategies.strategy.criteria import Criteria, current_strategy
 from strategies.strategy.models import Status, Strategy, Type
@@ -61,9 +61,9 @@ def shown(name: str, value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else str(value)
 
 
-def term_lines(terms: dict[str, Any]) -> list[Line]:
+def term_lines(terms: dict[str, Any]) -> list[FactLine]:
     names = [name for name in OPTIONAL if name in terms and name != "name"]
-    return [Line(label=LABELS[name], value=shown(name, terms[name])) for name in names]
+    return [FactLine(label=LABELS[name], value=shown(name, terms[name])) for name in names]
 
 
 def find_strategy(client: Client, strategy_id: str | None) -> Strategy:

@@ -5,7 +5,7 @@ from typing import Any
 from properties.formats import money
 from properties.shapes import Money, Part, Result
 from strategies.clients.models import Client
-from strategies.profiles.facts import Line
+from strategies.profiles.facts import FactLine
 from strategies.strategy.criteria import Criteria, criteria_of
 from strategies.strategy.editing import term_lines
 from strategies.strategy.models import Strategy
@@ -19,7 +19,7 @@ class SavedStrategy(Part):
     budget: Money | None
     risk_tolerance: str | None
     criteria: Criteria
-    terms: list[Line]
+    terms: list[FactLine]
     next_steps: list[str]
 
 

@@ -5,7 +5,7 @@ import pytest
 from agents.engine.outline import outline
 from agents.engine.profile_changes import undo_step
 from properties.lib.errors import Problem
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 from strategies.profiles.discovery import edit_facts
 from strategies.profiles.models import profile_of
 from tests.support.model_server import calls, say

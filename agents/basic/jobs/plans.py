@@ -7,7 +7,7 @@ from agents.basic.ask import Ask, Json
 from agents.basic.job import Job, names
 from agents.basic.jobs.market import area_not_searched, cautions, note_ranking, rank, search_area
 from agents.basic.jobs.saved_work import picked
-from agents.basic.turn import Outcome, Turn, steps_of
+from agents.basic.turn import ToolRun, Turn, steps_of
 from agents.plan_templates import ORDINALS, Finance
 from properties.formats import money, percent
 from properties.lib.text import literal
@@ -64,7 +64,7 @@ def _stressed(ask: Ask, steps: dict[str, Json]) -> str:
     )
 
 
-def started_by_a_button(ask: Ask, plan: Outcome) -> str:
+def started_by_a_button(ask: Ask, plan: ToolRun) -> str:
     steps = steps_of(plan.result)
     if plan.input.get("template") == "find_and_stress_test":
         return _stressed(ask, steps)

@@ -19,7 +19,7 @@ LONGEST_SECONDS = 900
 LARGEST_PAGE = 20 * MB
 
 
-class Link(NamedTuple):
+class FileLink(NamedTuple):
     name: str
     url: str
     unchanging: str = ""  # for a file that is never revised: the name to keep it under, so that it is fetched once
@@ -72,7 +72,7 @@ def download(url: str, path: Path) -> None:
             raise Problem(f"{urlsplit(url).hostname} sent a web page in place of the file")
 
 
-def catalogue_links(url: str) -> list[Link]:
+def catalogue_links(url: str) -> list[FileLink]:
     """The resources in a reply from CKAN's package_show or package_search, oldest change first."""
     try:
         reply: Any = json.loads(b"".join(_chunks(url, LARGEST_PAGE)))
@@ -81,7 +81,7 @@ def catalogue_links(url: str) -> list[Link]:
         packages = reply["result"].get("results", [reply["result"]])
         resources = [resource for package in packages for resource in package["resources"] if resource.get("url")]
         resources.sort(key=lambda each: str(each.get("last_modified") or each.get("created") or ""))
-        return [Link(str(each.get("name") or ""), str(each["url"]).strip()) for each in resources]
+        return [FileLink(str(each.get("name") or ""), str(each["url"]).strip()) for each in resources]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise Problem(f"{urlsplit(url).hostname} did not answer with a catalogue") from error
 
@@ -94,13 +94,13 @@ def feature_count(query_url: str) -> int:
         raise Problem(f"{urlsplit(query_url).hostname} did not say how many shapes it holds") from error
 
 
-def page_links(url: str) -> list[Link]:
+def page_links(url: str) -> list[FileLink]:
     links = []
 
     class Anchors(HTMLParser):
         def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
             if tag == "a" and (href := dict(attrs).get("href")) and "[" not in href:
-                links.append(Link("", urljoin(url, href.strip())))
+                links.append(FileLink("", urljoin(url, href.strip())))
 
     Anchors().feed(b"".join(_chunks(url, LARGEST_PAGE)).decode(errors="replace"))
     return links

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from properties.lib.errors import Problem
 from properties.lib.files.cells import MONTHS
-from properties.market.fetch.downloads import Link, catalogue_links, feature_count, page_links
+from properties.market.fetch.downloads import FileLink, catalogue_links, feature_count, page_links
 from properties.market.sources import SOURCES
 
 SA = "https://data.sa.gov.au/data/api/3/action/package_show?id="
@@ -30,11 +30,11 @@ SHAPES_A_PAGE, MOST_SHAPES = 1000, 20_000
 RBA = "https://www.rba.gov.au/statistics/tables/csv"
 
 
-def file_name(link: Link) -> str:
+def file_name(link: FileLink) -> str:
     return unquote(urlsplit(link.url).path).rstrip("/").rpartition("/")[2]
 
 
-def edition(link: Link) -> tuple[int, int]:
+def edition(link: FileLink) -> tuple[int, int]:
     """The year and month in a link's name or, failing that, its file's. Neither the folder nor the order is a guide."""
     for text in (link.name.lower(), file_name(link).lower()):
         if found := re.findall(r"q([1-4])[\W_]*(20\d\d)", text):
@@ -47,7 +47,7 @@ def edition(link: Link) -> tuple[int, int]:
     return (int(max(years)), 0) if years else (0, 0)
 
 
-def newest(links: list[Link], pattern: str = "", count: int = 1) -> list[Link]:
+def newest(links: list[FileLink], pattern: str = "", count: int = 1) -> list[FileLink]:
     """One link for each of the latest editions among those whose file name fits."""
     editions = {edition(link): link for link in links if re.search(pattern, file_name(link), re.I)}
     if not editions:
@@ -55,7 +55,7 @@ def newest(links: list[Link], pattern: str = "", count: int = 1) -> list[Link]:
     return [editions[each] for each in sorted(editions, reverse=True)[:count]]
 
 
-def _sa_sales() -> list[Link]:
+def _sa_sales() -> list[FileLink]:
     """Each file holds its quarter and the same one a year before, so these give growth over 1, 5 and 10 years."""
     links = newest(catalogue_links(SA + "metro-median-house-sales"), count=100)
     year, month = edition(links[0])
@@ -64,14 +64,14 @@ def _sa_sales() -> list[Link]:
     ]
 
 
-def _vic_prices() -> Iterator[Link]:
+def _vic_prices() -> Iterator[FileLink]:
     for series in ("", "-time-series"):
         for kind in ("house", "unit"):
             package = f"victorian-property-sales-report-median-{kind}-by-suburb{series}"
             yield from newest(catalogue_links(VIC + package))
 
 
-def _vic_rents() -> list[Link]:
+def _vic_rents() -> list[FileLink]:
     package = VIC + "rental-report-quarterly-moving-annual-rents-by-suburb"
     try:
         return newest(catalogue_links(package + "-and-town"))
@@ -79,30 +79,30 @@ def _vic_rents() -> list[Link]:
         return newest(catalogue_links(package))
 
 
-def _nsw_tables() -> Iterator[Link]:
+def _nsw_tables() -> Iterator[FileLink]:
     links = page_links(SOURCES["nsw-tables"].page)
     for kind in ("rent", "sales"):
         yield from newest(links, rf"{kind}[-_ ]tables.*\.xlsx$")
 
 
-def _nsw_sales() -> list[Link]:
+def _nsw_sales() -> list[FileLink]:
     today = timezone.localdate()
     monday = today - timedelta(days=today.weekday() or 7)
     folder = "https://www.valuergeneral.nsw.gov.au/__psi"
-    return [Link("", f"{folder}/yearly/{today.year - 1}.zip"), Link("", f"{folder}/weekly/{monday:%Y%m%d}.zip")]
+    return [FileLink("", f"{folder}/yearly/{today.year - 1}.zip"), FileLink("", f"{folder}/weekly/{monday:%Y%m%d}.zip")]
 
 
-def _tas_bonds() -> list[Link]:
+def _tas_bonds() -> list[FileLink]:
     # A resource's name can give the financial year, so only its file's name is trusted. A file holds one month's new
     # bonds, and any five months in a row hold a whole quarter.
-    return newest([Link("", link.url) for link in catalogue_links(TAS)], r"abs-report.*\.xlsx?$", 5)
+    return newest([FileLink("", link.url) for link in catalogue_links(TAS)], r"abs-report.*\.xlsx?$", 5)
 
 
-def _abs_data(flow: str, key: str, since: object) -> Link:
-    return Link("", f"{ABS_API}/ABS,{flow}/{key}?startPeriod={since}&format=csvfilewithlabels")
+def _abs_data(flow: str, key: str, since: object) -> FileLink:
+    return FileLink("", f"{ABS_API}/ABS,{flow}/{key}?startPeriod={since}&format=csvfilewithlabels")
 
 
-def _abs_areas() -> list[Link]:
+def _abs_areas() -> list[FileLink]:
     prices, since = "HOUSES_2+HOUSES_3+HOUSES_4+HOUSES_5", timezone.localdate().year - 8
     return [
         _abs_data("ABS_REGIONAL_ASGS2021", f"{prices}.SA2..A", since),
@@ -110,7 +110,7 @@ def _abs_areas() -> list[Link]:
     ]
 
 
-def _approvals() -> list[Link]:
+def _approvals() -> list[FileLink]:
     """Councils have a flow for each financial year, which appears in September."""
     newest_month = timezone.localdate() - timedelta(days=92)
     year = newest_month.year - (newest_month.month < 7)
@@ -118,32 +118,32 @@ def _approvals() -> list[Link]:
     return [_abs_data("BA_SA2", "1.9.1.100.SA2..M", f"{newest_month - timedelta(days=400):%Y-%m}"), *councils]
 
 
-def _population() -> Iterator[Link]:
+def _population() -> Iterator[FileLink]:
     links = page_links(SOURCES["population"].page)
     for cube in ("0003", "0004"):
         yield from newest(links, rf"32180DS{cube}.*\.xlsx$")
 
 
-def _unemployment() -> list[Link]:
+def _unemployment() -> list[FileLink]:
     """The quarter can be named in any part of the address."""
     links = page_links(SOURCES["unemployment"].page)
-    return newest([Link(link.url, link.url) for link in links if "sa2" in link.url.lower()], "csv$")
+    return newest([FileLink(link.url, link.url) for link in links if "sa2" in link.url.lower()], "csv$")
 
 
-def _boundaries() -> Iterator[Link]:
+def _boundaries() -> Iterator[FileLink]:
     for layer in ("LGA", "SA2", "SAL"):
         query = f"{ABS_MAPS}/{layer}/MapServer/0/query?where=1%3D1"
         shapes = f"outFields=*&orderByFields={layer.lower()}_code_2021&outSR=4326&maxAllowableOffset=0.0003"
         for start in range(0, min(feature_count(query), MOST_SHAPES), SHAPES_A_PAGE):
             page = f"geometryPrecision=4&resultOffset={start}&resultRecordCount={SHAPES_A_PAGE}&f=geojson"
-            yield Link("", f"{query}&{shapes}&{page}", f"{layer}_2021_from_{start}.geojson")
+            yield FileLink("", f"{query}&{shapes}&{page}", f"{layer}_2021_from_{start}.geojson")
 
 
-def _at(*urls: str) -> Callable[[], list[Link]]:
-    return lambda: [Link("", url) for url in urls]
+def _at(*urls: str) -> Callable[[], list[FileLink]]:
+    return lambda: [FileLink("", url) for url in urls]
 
 
-RECIPES: dict[str, Callable[[], Iterator[Link] | list[Link]]] = {
+RECIPES: dict[str, Callable[[], Iterator[FileLink] | list[FileLink]]] = {
     "postcodes": _at("https://download.geonames.org/export/zip/AU.zip"),
     "sa-sales": _sa_sales,
     "sa-rents": lambda: newest(catalogue_links(SA + "private-rent-report"), count=4),
@@ -154,7 +154,7 @@ RECIPES: dict[str, Callable[[], Iterator[Link] | list[Link]]] = {
     "nsw-sales": _nsw_sales,
     "qld-rents": _at("https://www.rta.qld.gov.au/sites/default/files/2023-04/rta-bond-statistics.xlsx"),
     "wa-bonds": lambda: newest(
-        [Link("", link.url) for link in catalogue_links(WA + "west-australia-rental-bonds-data-2023-current")],
+        [FileLink("", link.url) for link in catalogue_links(WA + "west-australia-rental-bonds-data-2023-current")],
         r"\.zip$",
     ),
     "tas-bonds": _tas_bonds,
@@ -166,7 +166,7 @@ RECIPES: dict[str, Callable[[], Iterator[Link] | list[Link]]] = {
         "Suburbs%20and%20Localities%2C%20Indexes%2C%20SEIFA%202021.xlsx"
     ),
     "census": _at(f"{ABS}/census/find-census-data/datapacks/download/2021_GCP_SAL_for_AUS_short-header.zip"),
-    "suburb-areas": lambda: [Link("", CORRESPONDENCES, "asgs2021correspondences.zip")],
+    "suburb-areas": lambda: [FileLink("", CORRESPONDENCES, "asgs2021correspondences.zip")],
     "abs-areas": _abs_areas,
     "approvals": _approvals,
     "population": _population,

@@ -9,7 +9,7 @@ from properties.lib.files.documents import Document
 from properties.lib.files.tables import Table, find_tables
 from properties.market.areas import NOT_AN_AREA, Area, coded_area
 from properties.market.importers.intake import Intake
-from properties.market.importers.sdmx import Figure, figures
+from properties.market.importers.sdmx import SdmxRow, figures
 from properties.market.periods import year_to_june
 
 _BY_REGION = ("ABS_REGIONAL_ASGS2021", "ABS_REGIONAL_LGA")
@@ -20,14 +20,14 @@ _SALES_OF = {"HOUSES_3": ("house", "HOUSES_2"), "HOUSES_5": ("unit", "HOUSES_4")
 POPULATION_YEARS = 6
 
 
-def _area(figure: Figure) -> Area | None:
+def _area(figure: SdmxRow) -> Area | None:
     """The same flows hold larger regions, some of whose codes have five digits too."""
     kind = figure.codes.get("region_type", "").upper()
     level = "sa2" if kind == "SA2" else "council" if "LGA" in (kind or figure.codes["flow"]) else "" if kind else "sa2"
     return coded_area(figure.codes["region"], figure.region_name, level) if level else None
 
 
-def _year(figure: Figure) -> str | None:
+def _year(figure: SdmxRow) -> str | None:
     """The ABS's 2024 is the year to 30 June 2024."""
     period = figure.codes["period"]
     return year_to_june(int(period)) if period.isdecimal() else None

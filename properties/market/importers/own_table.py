@@ -31,7 +31,7 @@ MOST_ROWS = 50_000
 MOST_TABLES = 20
 
 
-class Measure(NamedTuple):
+class OwnMeasure(NamedTuple):
     label: str
     unit: str  # %, $ or none
     lowest: float
@@ -41,13 +41,17 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "vacancy": Measure("Vacancy rate", "%", 0, 100, ["Vacancy rate", "Vacancy", "Rental vacancy rate", "VR"], 0.1),
-    "days_on_market": Measure("Days on market", "", 0, 3650, ["Days on market", "Days on the market", "DOM"]),
-    "stock_on_market": Measure("Listings for sale", "", 0, 1e5, ["Total listings", "Listings", "Listings for sale"]),
-    "vendor_discount": Measure("Vendor discount", "%", -50, 50, ["Vendor discount", "Vendor discounting"], 0.15),
-    "clearance": Measure("Auction clearance", "%", 0, 100, ["Auction clearance rate", "Clearance rate", "ACR"], 1.01),
-    "price": Measure("Median price", "$", 10_000, 1e8, ["Median price", "Median sale price", "Median value"]),
-    "rent": Measure("Median weekly rent", "$", 20, 10_000, ["Median weekly rent", "Median rent", "Median asking rent"]),
+    "vacancy": OwnMeasure("Vacancy rate", "%", 0, 100, ["Vacancy rate", "Vacancy", "Rental vacancy rate", "VR"], 0.1),
+    "days_on_market": OwnMeasure("Days on market", "", 0, 3650, ["Days on market", "Days on the market", "DOM"]),
+    "stock_on_market": OwnMeasure("Listings for sale", "", 0, 1e5, ["Total listings", "Listings", "Listings for sale"]),
+    "vendor_discount": OwnMeasure("Vendor discount", "%", -50, 50, ["Vendor discount", "Vendor discounting"], 0.15),
+    "clearance": OwnMeasure(
+        "Auction clearance", "%", 0, 100, ["Auction clearance rate", "Clearance rate", "ACR"], 1.01
+    ),
+    "price": OwnMeasure("Median price", "$", 10_000, 1e8, ["Median price", "Median sale price", "Median value"]),
+    "rent": OwnMeasure(
+        "Median weekly rent", "$", 20, 10_000, ["Median weekly rent", "Median rent", "Median asking rent"]
+    ),
 }
 _COLUMNS = {
     "suburb": ["Suburb", "Suburb name", "Locality", "Town"],

@@ -17,7 +17,7 @@ _FIELDS |= dict.fromkeys(["region", "asgs2021", *(f"lga{year}" for year in range
 _NEEDED = {"flow", "measure", "region", "period", "value"}
 
 
-class Figure(NamedTuple):
+class SdmxRow(NamedTuple):
     codes: dict[str, str]
     region_name: str
     value: Decimal | None
@@ -38,7 +38,7 @@ def _tables(document: Document) -> Iterator[Table]:
                 break
 
 
-def figures(document: Document, *flows: str) -> Iterator[Figure]:
+def figures(document: Document, *flows: str) -> Iterator[SdmxRow]:
     """The rows of a file whose data flow begins with any of these."""
     wanted = tuple(f"ABS:{flow}" for flow in flows)
     for table in _tables(document):
@@ -47,7 +47,7 @@ def figures(document: Document, *flows: str) -> Iterator[Figure]:
             codes = {field: _code(cell) for field, cell in cells.items()}
             if codes["flow"].upper().startswith(wanted):
                 codes["period"] = _period(codes["period"])
-                yield Figure(codes, name, table.number(cells["value"]) if codes["period"] else None)
+                yield SdmxRow(codes, name, table.number(cells["value"]) if codes["period"] else None)
             elif codes["flow"].upper().startswith("ABS:"):
                 break  # a reply holds one flow
 

@@ -18,7 +18,7 @@ MOST_CANDIDATES = 12
 
 
 @dataclass
-class Match:
+class PlaceMatch:
     """One place; or the places that share the name; or, if `misspelt`, those that may have been meant."""
 
     place: Place | None = None
@@ -55,7 +55,7 @@ def split_place(text: str) -> tuple[str, str | None, str | None]:
     return " ".join(words), state, postcode
 
 
-def find_place(name: str = "", state: str | None = None, postcode: Cell = None, *, suggest: bool = True) -> Match:
+def find_place(name: str = "", state: str | None = None, postcode: Cell = None, *, suggest: bool = True) -> PlaceMatch:
     """`name` may hold the state and postcode too, or be only a postcode. A misspelling is never taken as a match."""
     bare, named_state, named_postcode = split_place(name)
     state = read_state(state or "")
@@ -68,7 +68,7 @@ def find_place(name: str = "", state: str | None = None, postcode: Cell = None, 
     state = state or (None if found else named_state)
     found = found or _named(bare, state)
     if not found:
-        return Match(candidates=_similar(bare, state) if suggest else [], misspelt=True)
+        return PlaceMatch(candidates=_similar(bare, state) if suggest else [], misspelt=True)
     if code and len(found) > 1:
         found = [place for place in found if place.has_postcode(code)] or _in_states_of(code, found) or found
     if len(found) > 1 and (council := qualifier_of(name)) and (twin := pick_twin(found, council)):
@@ -93,8 +93,10 @@ def point_in(postcode: str, state: str) -> Point | None:
     return point_of(neighbour) if neighbour else None
 
 
-def _one_of(found: list[Place]) -> Match:
-    return Match(place=found[0]) if len(found) == 1 else Match(candidates=largest_first(found)[:MOST_CANDIDATES])
+def _one_of(found: list[Place]) -> PlaceMatch:
+    return (
+        PlaceMatch(place=found[0]) if len(found) == 1 else PlaceMatch(candidates=largest_first(found)[:MOST_CANDIDATES])
+    )
 
 
 def _named(name: str, state: str | None, exact: bool = False) -> list[Place]:

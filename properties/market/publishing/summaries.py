@@ -11,8 +11,10 @@ from properties.market.models import Import, MapShape, Place, PlaceArea, SuburbS
 from properties.market.periods import last_day, months_between
 from properties.market.places.lookup import places
 from properties.market.places.names import place_key
+from properties.market.publishing.map_shapes import shape_row, suburb_shapes
 from properties.market.publishing.memberships import Drawn, Named, boundaries, memberships
-from properties.market.publishing.shapes import shape_row, suburb_shapes
+from properties.market.series.area_rates import evidence_of
+from properties.market.series.census import Facts, facts_of, load_census, share
 from properties.market.series.choice import (
     BROAD,
     DWELLINGS,
@@ -24,8 +26,6 @@ from properties.market.series.choice import (
     price_change,
     rent_for_yield,
 )
-from properties.market.series.evidence import evidence_of
-from properties.market.series.people import Facts, facts_of, load_census, share
 from properties.market.series.readings import Series, area_series, load_series, local_series
 from properties.market.suburbs.rows import AREA_RATES
 

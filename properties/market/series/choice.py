@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from properties.formats import rounded
 from properties.market.periods import is_year, last_day, months_between, years_before
-from properties.market.series.readings import Moved, Reading, Series
+from properties.market.series.readings import Moved, PeriodFigure, Series
 
 DWELLINGS = ("house", "unit", "all")
 USUAL_BEDROOMS = {"house": 3, "unit": 2}
@@ -20,10 +20,10 @@ LARGEST_MOVE = 0.25
 LARGEST_GAP = 0.2
 
 
-class Change(NamedTuple):
+class PriceChange(NamedTuple):
     years: int
     series: Series
-    end: Reading
+    end: PeriodFigure
     total_percent: float
     thin: bool
 
@@ -63,7 +63,7 @@ def surrounding(held: Sequence[Series], measure: str, dwelling: str) -> Series |
     return _nearest([each for each in found if _NEARNESS[each.kind.level] == 1 and not each.latest.thin])
 
 
-def reading_near(series: Series, period: str, months: int) -> Reading | None:
+def reading_near(series: Series, period: str, months: int) -> PeriodFigure | None:
     """The sound reading that ends nearest to the period's end, and within so many months of it."""
     gaps = [(abs(months_between(each.period, period)), each) for each in series.readings.values() if not each.thin]
     return min(gaps)[1] if gaps and min(gaps)[0] <= months else None
@@ -83,7 +83,7 @@ def _brought_forward(own: Series, held: Sequence[Series]) -> Series | None:
             ratio = end.value / start.value if (start := reading_near(series, last.period, 6)) else None
         if ratio and ratio > 0 and abs(ratio ** (12 / months) - 1) <= LARGEST_MOVE:
             step = 1000 if kind.measure == "price" else 5
-            estimate = Reading(end.period, float(step * round(last.value * ratio / step)), last.sample, False)
+            estimate = PeriodFigure(end.period, float(step * round(last.value * ratio / step)), last.sample, False)
             return Series(kind, {end.period: estimate}, Moved(own, series, 100 * (ratio - 1)))
     return None
 
@@ -117,7 +117,7 @@ def dates_differ(price: Series, rent: Series) -> bool:
     return abs(months_between(price.latest.period, rent.latest.period)) >= 12
 
 
-def price_change(held: Sequence[Series], dwelling: str, years: int) -> Change | None:
+def price_change(held: Sequence[Series], dwelling: str, years: int) -> PriceChange | None:
     """Both ends come from one series, since two publishers' medians are not alike."""
     changes = []
     for series in held:
@@ -126,9 +126,9 @@ def price_change(held: Sequence[Series], dwelling: str, years: int) -> Change | 
         end = series.latest
         if series.kind.measure == "price_change":
             if years == 1 and end.value > -100:
-                changes.append(Change(1, series, end, end.value, end.thin))
+                changes.append(PriceChange(1, series, end, end.value, end.thin))
         elif start := series.readings.get(years_before(end.period, years)):
-            changes.append(Change(years, series, end, 100 * (end.value / start.value - 1), start.thin or end.thin))
+            changes.append(PriceChange(years, series, end, 100 * (end.value / start.value - 1), start.thin or end.thin))
     return max(
         changes,
         key=lambda each: (-_NEARNESS[each.series.kind.level], last_day(each.end.period), not each.thin),

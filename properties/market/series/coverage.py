@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from properties.market.models import SuburbSummary
 from properties.market.series.readings import published
-from properties.market.sources import SOURCES, Source
+from properties.market.sources import SOURCES, DataSource
 from properties.states import STATE_NAMES
 
 # What no government gives away for a suburb.
@@ -17,8 +17,8 @@ OLD_MONTHS = 9
 
 
 @dataclass
-class Holding:
-    source: Source
+class SourceHeld:
+    source: DataSource
     files: int = 0
     rows: int = 0
     first: date | None = None
@@ -33,11 +33,11 @@ class Holding:
         return self.months_old >= OLD_MONTHS and self.source.name not in ("census", "seifa")
 
 
-def holdings() -> list[Holding]:
+def holdings() -> list[SourceHeld]:
     totals = published().filter(computed=False).values("source")
     rows = totals.annotate(files=Count("id"), rows=Sum("kept"), first=Min("first_day"), last=Max("last_day"))
     held = {row["source"]: (row["files"], row["rows"], row["first"], row["last"]) for row in rows}
-    return [Holding(source, *held.get(name, ())) for name, source in SOURCES.items()]
+    return [SourceHeld(source, *held.get(name, ())) for name, source in SOURCES.items()]
 
 
 def state_coverage() -> list[dict[str, object]]:

@@ -15,13 +15,13 @@ _NAMES = {"house": "Houses", "unit": "Units", "all": "All dwellings"}
 _TITLES = {"price": "Median price", "rent": "Median weekly rent"}
 
 
-class History(NamedTuple):
+class HistoryChart(NamedTuple):
     chart: SafeString
     source: str
     thin: bool
 
 
-def histories(held: Sequence[Series]) -> list[History]:
+def histories(held: Sequence[Series]) -> list[HistoryChart]:
     """One chart for each table. A wider area is drawn only where the suburb has no history of its own."""
     tables = defaultdict[tuple[str, str, str, int], dict[str, Series]](dict)
     for series in sorted(held, key=lambda each: each.kind.bedrooms is None):
@@ -32,7 +32,7 @@ def histories(held: Sequence[Series]) -> list[History]:
             and kind.bedrooms in (None, USUAL_BEDROOMS.get(kind.dwelling))
         ):
             tables[kind.measure, kind.level, kind.source + kind.table, kind.span][kind.dwelling] = series
-    charts: list[History] = []
+    charts: list[HistoryChart] = []
     for measure in _TITLES:
         for levels in (("suburb", "group"), ("postcode",), ("sa2",), ("council",), ("region",)):
             if found := [table for key, table in tables.items() if key[0] == measure and key[1] in levels]:
@@ -41,7 +41,7 @@ def histories(held: Sequence[Series]) -> list[History]:
     return charts
 
 
-def _history(table: dict[str, Series]) -> History:
+def _history(table: dict[str, Series]) -> HistoryChart:
     lines = [table[dwelling] for dwelling in ("house", "unit") if dwelling in table] or [table["all"]]
     periods = sorted({period for series in lines for period in series.readings}, key=last_day)
     few = len(periods) <= 3
@@ -57,7 +57,7 @@ def _history(table: dict[str, Series]) -> History:
     of = f" ({next(iter(values)).lower()})" if len(values) == 1 else ""
     title = f"{_TITLES[first.kind.measure]}{of}, {first.area}"
     thin = any(reading.thin for series in lines for reading in series.readings.values())
-    return History((bar_chart if few else line_chart)(title, periods, values), first.credit, thin)
+    return HistoryChart((bar_chart if few else line_chart)(title, periods, values), first.credit, thin)
 
 
 def _without_gaps(periods: list[str]) -> list[str]:

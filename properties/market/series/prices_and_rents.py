@@ -11,7 +11,7 @@ from properties.market.periods import in_words, months_between, years_before
 from properties.market.series.choice import (
     BROAD,
     GROWTH_YEARS,
-    Change,
+    PriceChange,
     choose,
     dates_differ,
     gross_yield,
@@ -166,7 +166,7 @@ def _yield(price: Series | None, rent: Series | None, latest_rent: Series | None
     )
 
 
-def _growth(change: Change) -> Growth:
+def _growth(change: PriceChange) -> Growth:
     origin = _origin(change.series)
     origin["thin"] = change.thin
     return Growth(

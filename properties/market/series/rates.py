@@ -8,7 +8,7 @@ from django.utils import timezone
 from properties.formats import percent, rounded
 from properties.market.importers.national import NATION
 from properties.market.periods import in_words, last_day, years_before
-from properties.market.series.readings import Kind, Reading, Series, load_series
+from properties.market.series.readings import PeriodFigure, Series, SeriesKind, load_series
 from properties.shapes import Input, Part, Percent, Result
 
 STALE_DAYS = 120
@@ -51,7 +51,7 @@ def _inflation(index: Series) -> Series:
     change = Series(index.kind._replace(measure="inflation", computed=True))
     for period, reading in index.readings.items():
         if (before := index.readings.get(years_before(period, 1))) and before.value:
-            change.readings[period] = Reading(
+            change.readings[period] = PeriodFigure(
                 period, float(rounded(100 * reading.value / before.value - 100, 1)), None, False
             )
     return change
@@ -78,8 +78,8 @@ def latest_rates() -> Rates:
     held = load_series(Q(state="", key=NATION.key)).get(NATION.key, [])
     held += [change for series in held if series.kind.measure == "cpi" and (change := _inflation(series)).readings]
     for source, measure, period, value in _BUILT_IN:
-        kind = Kind(source, False, "built-in", NATION.name, measure, "all", None, len(period))
-        held.append(Series(kind, {period: Reading(period, value, None, False)}))
+        kind = SeriesKind(source, False, "built-in", NATION.name, measure, "all", None, len(period))
+        held.append(Series(kind, {period: PeriodFigure(period, value, None, False)}))
     rates = {
         field: _rate(name, [series for series in held if series.kind.measure in measures])
         for field, (name, measures) in _RATES.items()

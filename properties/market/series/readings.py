@@ -20,14 +20,14 @@ from properties.market.regions import BUILT_IN_PERIOD, Region, region_of, region
 from properties.market.sources import SOURCES
 
 
-class Reading(NamedTuple):
+class PeriodFigure(NamedTuple):
     period: str
     value: float
     sample: int | None
     thin: bool
 
 
-class Kind(NamedTuple):
+class SeriesKind(NamedTuple):
     source: str
     computed: bool
     level: str
@@ -41,12 +41,12 @@ class Kind(NamedTuple):
 
 @dataclass
 class Series:
-    kind: Kind
-    readings: dict[str, Reading] = field(default_factory=dict)
+    kind: SeriesKind
+    readings: dict[str, PeriodFigure] = field(default_factory=dict)
     moved: "Moved | None" = None
 
     @property
-    def latest(self) -> Reading:
+    def latest(self) -> PeriodFigure:
         return self.readings[max(self.readings, key=last_day)]
 
     @property
@@ -102,10 +102,10 @@ def load_series(where: Q, origins: Iterable[Import] | None = None) -> dict[str, 
         table = tables.get(row[0], "")
         identity = (origin.source, origin.computed, row[1], row[2], name, row[4:7], len(period), table)
         if (series := found.get(identity)) is None:
-            kind = Kind._make((origin.source, origin.computed, *row[2:7], len(period), table))
+            kind = SeriesKind._make((origin.source, origin.computed, *row[2:7], len(period), table))
             series = found[identity] = Series(kind)
             by_key[row[1]].append(series)
-        series.readings[period] = Reading(*row[7:])
+        series.readings[period] = PeriodFigure(*row[7:])
     return by_key
 
 
@@ -157,6 +157,6 @@ def series_by_region(state: str) -> list[list[Series]]:
 def _regional(region: Region, by_key: dict[str, list[Series]]) -> list[Series]:
     found = list(by_key.get(region.code, []))
     for dwelling, price in (("house", region.house), ("unit", region.unit)):
-        kind = Kind("abs-medians", False, "region", region.name, "price", dwelling, None, len(BUILT_IN_PERIOD))
-        found.append(Series(kind, {BUILT_IN_PERIOD: Reading(BUILT_IN_PERIOD, price, None, False)}))
+        kind = SeriesKind("abs-medians", False, "region", region.name, "price", dwelling, None, len(BUILT_IN_PERIOD))
+        found.append(Series(kind, {BUILT_IN_PERIOD: PeriodFigure(BUILT_IN_PERIOD, price, None, False)}))
     return found

@@ -17,7 +17,7 @@ NO_SKILL = (
 )
 
 
-class Measure(NamedTuple):
+class FitMeasure(NamedTuple):
     name: str
     read: Callable[[Summary], float | None]
     worst: float
@@ -34,15 +34,15 @@ def _owners(row: Summary) -> float | None:
     return None if row["renters_percent"] is None else 100 - float(row["renters_percent"])
 
 
-_YIELD = Measure("Gross yield", lambda row: row["gross_yield"], 2, 6, percent)
-_RESALE = Measure("Ease of resale", _sales_a_quarter, 0, 60, lambda sales: f"{sales:.0f} sales a quarter")
-_RENTERS = Measure("Pool of tenants", lambda row: row["renters_percent"], 10, 40, lambda n: f"{percent(n, 0)} rent")
-_OWNERS = Measure("Pool of home buyers", _owners, 50, 85, lambda n: f"{percent(n, 0)} do not rent")
-_INCOME = Measure("Local incomes", lambda row: row["household_income"], 1000, 2800, lambda n: f"{money(n)} a week")
-_HOUSES = Measure("Supply of sites", lambda row: row["houses_percent"], 30, 90, lambda n: f"{percent(n, 0)} houses")
+_YIELD = FitMeasure("Gross yield", lambda row: row["gross_yield"], 2, 6, percent)
+_RESALE = FitMeasure("Ease of resale", _sales_a_quarter, 0, 60, lambda sales: f"{sales:.0f} sales a quarter")
+_RENTERS = FitMeasure("Pool of tenants", lambda row: row["renters_percent"], 10, 40, lambda n: f"{percent(n, 0)} rent")
+_OWNERS = FitMeasure("Pool of home buyers", _owners, 50, 85, lambda n: f"{percent(n, 0)} do not rent")
+_INCOME = FitMeasure("Local incomes", lambda row: row["household_income"], 1000, 2800, lambda n: f"{money(n)} a week")
+_HOUSES = FitMeasure("Supply of sites", lambda row: row["houses_percent"], 30, 90, lambda n: f"{percent(n, 0)} houses")
 
 # For each strategy: its parts with their weights, and what matters but is in no public data.
-RECIPES: dict[str, tuple[list[tuple[Measure, int]], list[str]]] = {
+RECIPES: dict[str, tuple[list[tuple[FitMeasure, int]], list[str]]] = {
     "CASH_FLOW": ([(_YIELD, 60), (_RENTERS, 25), (_RESALE, 15)], ["vacancy rate", "strata and insurance costs"]),
     "CAPITAL_GROWTH": ([(_YIELD, 40), (_RESALE, 30), (_OWNERS, 30)], ["future growth", "new supply"]),
     "RENOVATION_FLIP": ([(_RESALE, 50), (_OWNERS, 25), (_INCOME, 25)], ["days on market", "premium for renovation"]),
@@ -64,7 +64,7 @@ class Fit(Part):
     missing: list[str]
 
 
-def _score(measure: Measure, row: Summary) -> int | None:
+def _score(measure: FitMeasure, row: Summary) -> int | None:
     _, read, worst, best, _ = measure
     if (value := read(row)) is None:
         return None

@@ -13,7 +13,7 @@ _FLOORS = {
 _CEILINGS = {"supply": "new supply up to {}", "unemployment": "unemployment up to {}", "vacancy": "vacancy up to {}"}
 
 
-class Limit(NamedTuple):
+class SuburbLimit(NamedTuple):
     column: str
     value: Decimal
 

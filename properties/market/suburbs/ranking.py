@@ -23,7 +23,7 @@ from properties.market.series.own_figures import vacancies
 from properties.market.series.readings import published
 from properties.market.suburbs.fit import FIT_FIELDS, NO_SKILL, RECIPES, fit_of, fit_score
 from properties.market.suburbs.gaps import Gaps, left_out
-from properties.market.suburbs.limits import Limit
+from properties.market.suburbs.limits import SuburbLimit
 from properties.market.suburbs.rows import (
     AREA_RATES,
     Row,
@@ -70,7 +70,7 @@ class RankingInput(Input):
     strategy: StrategyType | None = Field(None, description="Scores each suburb's fit for it.")
     limit: int = Field(10, ge=1, le=100, title="How many")
 
-    def limits(self) -> list[Limit]:
+    def limits(self) -> list[SuburbLimit]:
         given = {
             "gross_yield": self.min_yield,
             f"growth_{self.growth_years}": self.min_growth,
@@ -79,7 +79,7 @@ class RankingInput(Input):
             "unemployment": self.max_unemployment,
             "vacancy": self.max_vacancy,
         }
-        return [Limit(column, value) for column, value in given.items() if value is not None]
+        return [SuburbLimit(column, value) for column, value in given.items() if value is not None]
 
 
 class Ranking(Result):

@@ -12,10 +12,10 @@ from properties.market.models import Place
 from properties.market.periods import in_words, last_day, the
 from properties.market.places.in_messages import CAPITALS
 from properties.market.places.lookup import split_place
+from properties.market.series.area_rates import Evidence, evidence_of
+from properties.market.series.census import People, people_of
 from properties.market.series.coverage import UNPUBLISHED
-from properties.market.series.evidence import Evidence, evidence_of
 from properties.market.series.own_figures import OwnFigure, own_figures
-from properties.market.series.people import People, people_of
 from properties.market.series.prices_and_rents import DwellingFigures, Median, figures_for
 from properties.market.series.readings import Series, published, series_by_region, series_for, twins_of
 from properties.market.sources import SOURCES

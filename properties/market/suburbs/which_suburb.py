@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from properties.formats import listed
 from properties.market.models import Place
 from properties.market.places.distance import box_around, km_between, point_of
-from properties.market.places.lookup import Match, find_place
+from properties.market.places.lookup import PlaceMatch, find_place
 from properties.market.series.readings import twins_of
 from properties.shapes import Input, Part, Result
 from properties.states import State
@@ -31,7 +31,7 @@ class SuburbInput(Input):
     state: State | None = None
     postcode: str | None = Field(None, pattern=r"^\s*(\d{3,4})?\s*$")
 
-    def match(self) -> Match:
+    def match(self) -> PlaceMatch:
         return find_place(self.suburb, self.state, self.postcode)
 
 
@@ -71,7 +71,7 @@ def label_of(place: Place) -> str:
     return str(place)
 
 
-def question(match: Match) -> dict[str, Any]:
+def question(match: PlaceMatch) -> dict[str, Any]:
     """The summary and candidates for a name that did not settle on one place."""
     candidates = [Candidate(label=label_of(place), **identity(place)) for place in match.candidates]
     labels = [candidate.label for candidate in candidates]

@@ -14,7 +14,7 @@ from strategies.finance.portfolio.commitments import existing_loans
 from strategies.finance.portfolio.inputs import HeldProperty, NextPurchaseInput, PortfolioInput
 from strategies.finance.portfolio.position import position
 from strategies.finance.rulebook import DEFAULTS, ZERO
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 
 
 def _take_incomes(given: Any, taking: Taking) -> int:

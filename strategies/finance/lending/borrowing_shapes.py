@@ -10,7 +10,7 @@ from properties.states import State
 from strategies.finance.calculation import Calculation
 from strategies.finance.fields import Buyer, InterestOnlyYears, InterestRate, LoanYears, advanced, also_called
 from strategies.finance.rulebook import DEFAULTS, ZERO
-from strategies.finance.tax.household import Earnings, earnings
+from strategies.finance.tax.earnings import Earnings, earnings
 
 Years = Annotated[Number, Field(ge=0, le=40)]
 

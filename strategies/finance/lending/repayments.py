@@ -69,7 +69,7 @@ class PayingFaster(Part):
     months_saved: int
 
 
-class Loan(Calculation):
+class Repayments(Calculation):
     monthly_repayment: Money = Field(description="The first one.")
     frequency: Frequency
     repayment: Money = Field(description="The first one, at that frequency. Totals and tables are for monthly ones.")
@@ -156,7 +156,7 @@ def _savings(loan: LoanInput, saved: Decimal, months_saved: int, from_offset: De
     return text + (f" The offset saves about {money(from_offset)} a year at first." if from_offset else "")
 
 
-def calculate_loan(given: RepaymentsInput, today: date) -> Loan:
+def calculate_loan(given: RepaymentsInput, today: date) -> Repayments:
     notes = Notes()
     loan = _terms(given, notes)
     months = schedule(loan)
@@ -206,7 +206,7 @@ def calculate_loan(given: RepaymentsInput, today: date) -> Loan:
     if loan.interest_only_years == len(months) / 12 == loan.years:
         notes.warn(f"The loan is interest only to the end, so the last payment is {money(months[-1].payment)}.")
     years = [months[start : start + 12] for start in range(0, len(months), 12)]
-    return Loan(
+    return Repayments(
         summary=summary,
         findings=summary,
         frequency=given.frequency,

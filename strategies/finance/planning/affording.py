@@ -17,7 +17,7 @@ from strategies.finance.planning.course import Course
 from strategies.finance.planning.horizon import clock, dollars
 from strategies.finance.planning.inputs import PLANNING
 from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.shapes import NextPurchase, PurchaseTest
+from strategies.finance.planning.shapes import OneMorePurchase, PurchaseTest
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rulebook import ONE, ZERO
@@ -26,13 +26,13 @@ from strategies.finance.years import year_start
 LIKE = {"state", "property_type", "use", "deposit_percent", "interest_rate", "interest_only", "new_dwelling"}
 
 
-class Fit(NamedTuple):
+class FittingPurchase(NamedTuple):
     day: date
     deal: Deal
     equity_drawn: Decimal
 
 
-class Day:
+class Standing:
     """Where the household stands on a day of the plain plan, before the purchases in `unbought`."""
 
     def __init__(self, ledger: Ledger, day: date, unbought: list[Asset]) -> None:
@@ -115,17 +115,17 @@ def _on(day: date, like: DealInput, priced_on: date, course: Course) -> Deal:
     return read_deal(like.model_copy(update={"purchase_price": price, "weekly_rent": rent, **dates}), day, Notes())
 
 
-def first_fit(ledger: Ledger, like: DealInput, priced_on: date, after: date) -> Fit | None:
+def first_fit(ledger: Ledger, like: DealInput, priced_on: date, after: date) -> FittingPurchase | None:
     """Each 1 July is tried, and then the months before the first that fits. Equity may make up the cash."""
 
-    def fit(day: date) -> Fit | None:
-        deal, then = _on(day, like, priced_on, ledger.course), Day(ledger, day, [])
+    def fit(day: date) -> FittingPurchase | None:
+        deal, then = _on(day, like, priced_on, ledger.course), Standing(ledger, day, [])
         short = max(0, ceil(float(deal.cash_needed) - then.cash))
         if short > then.usable_equity or then.cash < 0:
             return None
         wanted = float(deal.debt) + short
         serviced = not deal.loans or then.largest_loan(deal, float(deal.cash_needed)) >= wanted
-        return Fit(day, deal, Decimal(short)) if serviced else None
+        return FittingPurchase(day, deal, Decimal(short)) if serviced else None
 
     julys = [day for each in ledger.course.horizon.periods if (day := year_start(each.year)) > after]
     if not (found := next(filter(None, map(fit, [after, *julys])), None)):
@@ -156,7 +156,7 @@ def _without(ledger: Ledger, dropped: list[Asset]) -> Ledger:
 def tested_purchases(ledger: Ledger) -> list[PurchaseTest]:
     tests: list[PurchaseTest] = []
     for at, asset in enumerate(purchases := ledger.course.purchases):
-        deal, then = asset.deal, Day(ledger, asset.first, purchases[at:])
+        deal, then = asset.deal, Standing(ledger, asset.first, purchases[at:])
         needed, loan = float(deal.cash_needed + deal.offset) * asset.ours, float(deal.debt) * asset.ours
         most = then.largest_loan(deal, needed) if deal.loans else None
         fits, later = needed <= then.cash + 0.5 and (most is None or loan <= most), None
@@ -207,12 +207,12 @@ def one_more(course: Course, notes: Notes) -> DealInput:
     return DealInput.model_validate(like | {"land_tax": 0})
 
 
-def next_purchase(ledger: Ledger, like: DealInput) -> NextPurchase:
+def next_purchase(ledger: Ledger, like: DealInput) -> OneMorePurchase:
     course = ledger.course
     found = first_fit(
         ledger, like, course.horizon.first, max([course.horizon.first, *(each.first for each in course.purchases)])
     )
-    return NextPurchase(
+    return OneMorePurchase(
         price=like.purchase_price,
         weekly_rent=like.weekly_rent,
         first_fits=found.day if found else None,

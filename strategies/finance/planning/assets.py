@@ -15,7 +15,7 @@ from strategies.finance.calculation import Notes
 from strategies.finance.household.rents import building_of
 from strategies.finance.household.shapes import CostRecord, OwnedProperty
 from strategies.finance.planning.horizon import DAY, Array, Horizon, clock, floats, periods_until
-from strategies.finance.planning.inputs import PLANNING, PlanInput, PurchaseInput, SaleInput
+from strategies.finance.planning.inputs import PLANNING, PlanInput, PlannedSale, PurchaseInput
 from strategies.finance.portfolio.land_tax import land_value_of
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, OutlookInput
@@ -31,7 +31,7 @@ SHARED_OUTLOOK = ("growth_percent", "rent_growth_percent", "inflation_percent", 
 Pool = Literal["affected", "excepted", "other"]
 
 
-class Yearly(NamedTuple):
+class AssetYears(NamedTuple):
     """For the whole property, and for the part of each year that it is let."""
 
     let: Array
@@ -54,7 +54,7 @@ class Asset:
     ours: float  # the household's share
     land: Land | None
     notes: Notes
-    sale: SaleInput | None = None
+    sale: PlannedSale | None = None
     sale_field: str = ""
     lived: list[tuple[date, date]] = field(default_factory=list)  # within the plan
     moved: bool = False
@@ -108,7 +108,7 @@ class Asset:
         return floats([*[0] * before, *amounts, *[0] * count][:count])
 
     @cached_property
-    def yearly(self) -> Yearly:
+    def yearly(self) -> AssetYears:
         held = self._spread([each.length for each in self.periods])
         let = np.where(held - self.time_as_home > 1e-9, held - self.time_as_home, 0)
         part = let / np.where(held, held, 1)
@@ -118,7 +118,7 @@ class Asset:
         value = self._spread(values(line, self.outlook.growth_percent))
         if self.sale and (self.sale.price or self.last == self.first):
             value[self.horizon.index(self.last)] = float(self.sale.price or self.deal.value)
-        return Yearly(
+        return AssetYears(
             let=let,
             rent=self._spread([each.rent for each in line.running]) * part,
             rent_costs=self._spread([each.management + each.letting for each in line.running]) * part,
@@ -225,7 +225,7 @@ def bought_asset(
     asset = Asset(name, deal, record, _outlook(given, purchase), horizon, _ours(deal, outsiders), deal.land, notes)
     sold = years_later(deal.settlement, purchase.hold_years) - DAY
     if "hold_years" in purchase.model_fields_set and sold < horizon.last:
-        return replace(asset, sale=SaleInput(property=name, date=sold), sale_field=f"purchases.{at}.hold_years")
+        return replace(asset, sale=PlannedSale(property=name, date=sold), sale_field=f"purchases.{at}.hold_years")
     return asset
 
 

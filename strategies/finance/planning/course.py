@@ -17,7 +17,7 @@ from strategies.finance.planning.debts import Debt, held_terms, purchase_debts
 from strategies.finance.planning.events import Lump
 from strategies.finance.planning.horizon import Array, Horizon, dollars, floats
 from strategies.finance.planning.inputs import PlanInput, SpareCash
-from strategies.finance.planning.people import People, Roll, read_people
+from strategies.finance.planning.people import PlanPeople, Roll, read_people
 from strategies.finance.rentals.deal import SETTLEMENT_DAYS
 from strategies.finance.rulebook import ZERO
 from strategies.finance.tax.owners import OwnerInput
@@ -28,7 +28,7 @@ from strategies.finance.years import years_later
 class Course:
     given: PlanInput
     horizon: Horizon
-    people: People
+    people: PlanPeople
     assets: list[Asset]
     debts: list[Debt]
     lumps: list[Lump]
@@ -101,7 +101,7 @@ def _savings(given: PlanInput, assets: list[Asset], horizon: Horizon, notes: Not
     return max(0, float(enough)) + float(given.cash_buffer) * bool(enough)
 
 
-def _housing_cost(given: PlanInput, people: People, unhoused: Array, notes: Notes) -> Decimal:
+def _housing_cost(given: PlanInput, people: PlanPeople, unhoused: Array, notes: Notes) -> Decimal:
     if given.monthly_housing_cost is not None or unhoused.max() < 1e-6:
         return given.monthly_housing_cost or ZERO
     rent = notes.cite(BORROWER)["rent_two_adults" if len(people.couple) > 1 else "rent_one_adult"]

@@ -20,7 +20,7 @@ from strategies.finance.rentals.financing import INTEREST_ONLY_YEARS
 from strategies.finance.rulebook import ZERO
 
 
-class Terms(NamedTuple):
+class LoanTerms(NamedTuple):
     """Each month is counted from the day on which the loan enters the plan."""
 
     begin: int
@@ -42,7 +42,7 @@ class Months(NamedTuple):
     variable: Array  # 1 where the rate is not fixed
 
 
-class Yearly(NamedTuple):
+class DebtYears(NamedTuple):
     """The household's share, as it would be with no spare cash put against it."""
 
     opening: Array
@@ -59,7 +59,7 @@ class Yearly(NamedTuple):
 class Debt:
     amount: Decimal
     first: date
-    terms: list[Terms]
+    terms: list[LoanTerms]
     secured_on: Asset
     paid_for: Asset | None  # None for something private
     offset: Decimal = ZERO
@@ -74,7 +74,7 @@ class Debt:
     def month_of(self, day: date) -> int:
         return round((clock(day) - clock(self.first)) * 12)
 
-    def terms_on(self, day: date) -> Terms:
+    def terms_on(self, day: date) -> LoanTerms:
         return [each for each in self.terms if each.begin <= self.month_of(day)][-1]
 
     def owed_on(self, day: date) -> bool:
@@ -101,7 +101,7 @@ class Debt:
                 variable += [first >= terms.fixed_until] * len(charges)
         return Months(floats([*balances[:-1], 0]), floats(interest), floats(rates), floats(variable))
 
-    def _leg(self, terms: Terms, month: int, balance: Decimal) -> LoanInput:
+    def _leg(self, terms: LoanTerms, month: int, balance: Decimal) -> LoanInput:
         """The engine counts a term in whole years, so an extra repayment makes up for the odd months."""
         rate, left, extra = terms.rate_in(month), terms.end - month, terms.extra
         years, interest_only = -(-left // 12), month < terms.interest_only_until
@@ -117,7 +117,7 @@ class Debt:
         )
 
     @cached_property
-    def yearly(self) -> Yearly:
+    def yearly(self) -> DebtYears:
         horizon, months, start = self.secured_on.horizon, self.months, clock(self.first)
         end = self.repaid_with.ends if self.repaid_with else np.inf
         reached, counted = (np.clip(horizon.edges, start, end) - start) * 12, np.arange(len(months.balances))
@@ -131,7 +131,7 @@ class Debt:
         balances, time = np.interp(reached, counted, months.balances) * self.ours, np.diff(reached) / 12
         let = self.paid_for.yearly.let if self.paid_for else np.zeros_like(time)
         charged = np.maximum(0, months.balances[:-1] - float(self.offset))
-        return Yearly(
+        return DebtYears(
             opening=balances[:-1] * live,
             closing=balances[1:] * live,
             interest=by_year(months.interest) * self.ours,
@@ -147,7 +147,7 @@ def usual_rate(given: PlanInput) -> Decimal:
     return max(ZERO, given.interest_rate + given.rate_change)
 
 
-def held_terms(loan: HeldLoan, given: PlanInput, today: date, notes: Notes) -> Terms:
+def held_terms(loan: HeldLoan, given: PlanInput, today: date, notes: Notes) -> LoanTerms:
     def months_until(day: date | None) -> int:
         return max(0, round((clock(day) - clock(today)) * 12)) if day else 0
 
@@ -161,14 +161,14 @@ def held_terms(loan: HeldLoan, given: PlanInput, today: date, notes: Notes) -> T
         notes.assume(None, "Interest only with no end saved", f"lasts up to {INTEREST_ONLY_YEARS} more years")
     if fixed := months_until(loan.fixed_until):
         notes.assume(None, "Rate when a fixed one ends", usual_rate(given), "percent")
-        return Terms(0, end, rate, interest_only, fixed, usual_rate(given))
-    return Terms(0, end, max(ZERO, rate + given.rate_change), interest_only)
+        return LoanTerms(0, end, rate, interest_only, fixed, usual_rate(given))
+    return LoanTerms(0, end, max(ZERO, rate + given.rate_change), interest_only)
 
 
 def purchase_debts(asset: Asset) -> list[Debt]:
     debts = []
     for loan in asset.deal.loans:
-        terms = Terms(
+        terms = LoanTerms(
             begin=0,
             end=loan.years * 12,
             rate=loan.interest_rate,

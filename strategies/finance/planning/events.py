@@ -8,7 +8,7 @@ from properties.formats import long_date, money, percent
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.planning.assets import Asset, asset_named, check_held
-from strategies.finance.planning.debts import Debt, Terms, usual_rate
+from strategies.finance.planning.debts import Debt, LoanTerms, usual_rate
 from strategies.finance.planning.horizon import DAY, dollars
 from strategies.finance.planning.inputs import PLANNING, EventInput, PlanInput
 from strategies.finance.portfolio.position import YEARS_LEFT
@@ -70,11 +70,11 @@ def _rate(event: EventInput, given: PlanInput, otherwise: Decimal) -> Decimal:
     return otherwise if event.interest_rate is None else max(ZERO, event.interest_rate + given.rate_change)
 
 
-def _new_terms(event: EventInput, field: str, begin: int, months: int, rate: Decimal) -> Terms:
+def _new_terms(event: EventInput, field: str, begin: int, months: int, rate: Decimal) -> LoanTerms:
     interest_only = 12 * (event.interest_only_years or 0)
     if interest_only > months:
         raise Problem(f"{field}.interest_only_years: cannot be longer than the loan's term")
-    return Terms(begin, begin + months, rate, begin + interest_only)
+    return LoanTerms(begin, begin + months, rate, begin + interest_only)
 
 
 def _refinance(field: str, event: EventInput, asset: Asset, debts: list[Debt], given: PlanInput, notes: Notes) -> Lump:

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from strategies.finance.calculation import Notes
-from strategies.finance.planning.affording import Fit, first_fit, tested_purchases
+from strategies.finance.planning.affording import FittingPurchase, first_fit, tested_purchases
 from strategies.finance.planning.inputs import PlanInput, PurchaseInput
 from strategies.finance.planning.ledger import Ledger
 from strategies.finance.planning.plan import plain_ledger
@@ -17,7 +17,7 @@ NEXT_TRY = timedelta(days=184)
 SLACK = 2_000  # drawn beyond the bare need
 
 
-def _purchase(like: dict[str, Any], fit: Fit) -> dict[str, Any]:
+def _purchase(like: dict[str, Any], fit: FittingPurchase) -> dict[str, Any]:
     deal, day = fit.deal, fit.day.isoformat()
     purchase = like | {"purchase_price": int(deal.value), "weekly_rent": int(deal.given.weekly_rent)}
     if fit.equity_drawn:

@@ -76,7 +76,7 @@ class PurchaseInput(RoiInput, _Name):
     _other_names = also_called(contract_date="date purchase_date", purchase_price="price")
 
 
-class SaleInput(Input):
+class PlannedSale(Input):
     property: str = Field(max_length=120, description="The name of a holding or a purchase.")
     date: PlanDay = Field(description="Of the contract.")
     price: Dollars | None = advanced(None, "Price", "Its value in the plan if left out.")
@@ -127,7 +127,7 @@ class PlanInput(Input):
     )
     todays_dollars: bool = Field(False, title="Show today's dollars")
     purchases: list[PurchaseInput] = Field([], max_length=30)
-    sales: list[SaleInput] = Field([], max_length=30)
+    sales: list[PlannedSale] = Field([], max_length=30)
     events: list[EventInput] = Field([], max_length=60)
     taxable_income: Amount | None = Field(None, title="Your taxable income", description="Before any property.")
     partner_income: Amount | None = Field(None, title="Partner's taxable income")

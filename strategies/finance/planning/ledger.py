@@ -22,7 +22,7 @@ from strategies.finance.planning.taxes import Taxpayer, income_tax, land_tax
 from strategies.finance.rulebook import ZERO
 
 
-class Sold(NamedTuple):
+class SaleBooks(NamedTuple):
     name: str
     day: date
     price: Array
@@ -60,7 +60,7 @@ class YearBooks:
     pay: float
     living_costs: float
     opening_ahead: Array  # for each loan
-    sold: list[Sold] = field(default_factory=list)
+    sold: list[SaleBooks] = field(default_factory=list)
     interest_on_cash: Array = field(init=False)
     put_against_debt: Array = field(init=False)
     value: Array = field(init=False)
@@ -88,8 +88,10 @@ class Ledger:
     def __init__(self, course: Course, disposals: list[Disposal], paths: Paths, notes: Notes | None = None) -> None:
         self.course, self.disposals, self.paths, self.notes = course, disposals, paths, notes
         count, held, owed, earners = course.horizon.count, course.assets, course.debts, course.people.earners
-        self.assets = assets.Yearly(*_stacked([each.yearly for each in held], len(assets.Yearly._fields), count))
-        self.debts = debts.Yearly(*_stacked([each.yearly for each in owed], len(debts.Yearly._fields), count))
+        self.assets = assets.AssetYears(
+            *_stacked([each.yearly for each in held], len(assets.AssetYears._fields), count)
+        )
+        self.debts = debts.DebtYears(*_stacked([each.yearly for each in owed], len(debts.DebtYears._fields), count))
         self.ours = floats([each.ours for each in held])[:, None]
         self.offsets = floats([float(each.offset) * each.ours for each in owed])[:, None]
         self.paid_for = floats([[debt.paid_for is each for debt in owed] for each in held]).reshape(
@@ -111,7 +113,7 @@ class Ledger:
 
     def _year(self, year: int) -> YearBooks:
         course, (interest, principal, owing) = self.course, self._loans(year)
-        own = assets.Yearly(*(each[:, year] * self.ours for each in self.assets))
+        own = assets.AssetYears(*(each[:, year] * self.ours for each in self.assets))
         moved, deductible = self.paths.rents[:, year], self.debts.deductible[:, year]
         valued = self.paths.prices[:, year - 1] if year else np.ones_like(moved)
         land = land_tax(course, year, valued, self.notes if year == course.horizon.count - 1 else None) * own.let
@@ -141,7 +143,7 @@ class Ledger:
 
     def _loans(self, year: int) -> tuple[Array, Array, Array]:
         """Each loan's interest and principal, and what it then has owing."""
-        due, ahead = debts.Yearly(*(each[:, year] for each in self.debts)), self.ahead
+        due, ahead = debts.DebtYears(*(each[:, year] for each in self.debts)), self.ahead
         exposed = np.maximum(0, due.variable_debt - ahead * due.variable_time)
         interest = np.maximum(0, due.interest - ahead * due.rate) + exposed * self.paths.rates[year] / 100
         owing = np.maximum(0, due.closing - ahead)
@@ -169,7 +171,7 @@ class Ledger:
             )
         return books
 
-    def _sell(self, disposal: Disposal, year: int, owing: Array, books: YearBooks) -> Sold:
+    def _sell(self, disposal: Disposal, year: int, owing: Array, books: YearBooks) -> SaleBooks:
         asset, course = disposal.asset, self.course
         place = course.assets.index(asset)
         moved, same = self.paths.prices[place], self.nothing + 1
@@ -189,7 +191,9 @@ class Ledger:
             own.quarantined, net, tax = payer.quarantined, net + gain, tax + due
         price = asset.yearly.value[year] * asset.ours * at_sale
         repaid = floats([each.repaid_with is asset for each in course.debts]) @ owing
-        return Sold(asset.name, asset.last, price, price * float(asset.outlook.selling_percent) / 100, repaid, net, tax)
+        return SaleBooks(
+            asset.name, asset.last, price, price * float(asset.outlook.selling_percent) / 100, repaid, net, tax
+        )
 
     def _close(self, year: int, books: YearBooks) -> None:
         course, given, ends = self.course, self.course.given, self.course.horizon.edges[year + 1]

@@ -94,7 +94,7 @@ class Earner:
 
 
 @dataclass(frozen=True)
-class People:
+class PlanPeople:
     earners: list[Earner]
     couple: list[int]  # the places of the user and any partner
     growth: Array  # of incomes, as they are taxed
@@ -178,7 +178,7 @@ def _living_costs(given: PlanInput, couple: list[Owner], year: int, notes: Notes
     return max(least, usual)
 
 
-def read_people(given: PlanInput, roll: Roll, horizon: Horizon, notes: Notes) -> People:
+def read_people(given: PlanInput, roll: Roll, horizon: Horizon, notes: Notes) -> PlanPeople:
     steady = given.income_growth_percent is None
     growth = horizon.rises(given.income_growth_percent or ZERO)
     index = horizon.rises(given.inflation_percent if steady else ZERO)
@@ -197,4 +197,4 @@ def read_people(given: PlanInput, roll: Roll, horizon: Horizon, notes: Notes) ->
     couple = [at for at, each in enumerate(owners) if each.name in adults[:2]]
     earners = [_earner(each, changes[each.name], horizon, growth, index, inflation) for each in owners]
     living = _living_costs(given, [owners[at] for at in couple], horizon.periods[0].year, notes)
-    return People(earners, couple, growth, index, living)
+    return PlanPeople(earners, couple, growth, index, living)

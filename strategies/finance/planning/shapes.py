@@ -86,7 +86,7 @@ class SaleResult(Part):
     cash_after_tax: Money
 
 
-class NextPurchase(Part):
+class OneMorePurchase(Part):
     price: Money = Field(description="In today's dollars.")
     weekly_rent: Money
     first_fits: datetime.date | None = Field(description="After those in the plan. Null if it never does.")
@@ -153,7 +153,7 @@ class Plan(Calculation):
     rate_effect: RateEffect | None
     purchases: list[PurchaseTest]
     sales: list[SaleResult]
-    next_purchase: NextPurchase
+    next_purchase: OneMorePurchase
     ranges: Ranges | None
     milestones: list[Milestone]
     years: list[PlanYear]

@@ -8,7 +8,7 @@ from strategies.finance.planning.chance import basis
 from strategies.finance.planning.course import Course
 from strategies.finance.planning.goal import deadline, years_until_met
 from strategies.finance.planning.horizon import Array, dollars, floats
-from strategies.finance.planning.ledger import Ledger, Sold
+from strategies.finance.planning.ledger import Ledger, SaleBooks
 from strategies.finance.planning.shapes import CashYear, OwnerYear, PlanYear, Ranges, RangeYear, SaleResult
 
 PERCENTILES = (10, 50, 90)
@@ -81,7 +81,7 @@ def cash_years(ledger: Ledger) -> list[CashYear]:
     return rows
 
 
-def sale_result(sold: Sold) -> SaleResult:
+def sale_result(sold: SaleBooks) -> SaleResult:
     amounts = {"price": sold.price, "selling_costs": sold.costs, "loans_repaid": sold.repaid, "tax": sold.tax}
     shown = _shown(1, net_capital_gain=sold.net_gain, cash_after_tax=sold.cash, **amounts)
     return SaleResult(name=sold.name, date=sold.day, **shown)

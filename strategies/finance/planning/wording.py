@@ -7,7 +7,7 @@ from properties.formats import listed, long_date, money, percent
 from properties.lib.text import literal
 from strategies.finance.calculation import rate_text
 from strategies.finance.planning.inputs import PLANNING, PlanInput
-from strategies.finance.planning.shapes import Goal, NextPurchase, Plan, PurchaseTest, Ranges, RateEffect
+from strategies.finance.planning.shapes import Goal, OneMorePurchase, Plan, PurchaseTest, Ranges, RateEffect
 
 _NEEDS_INCOME = (
     "Net worth, whether the cash lasts and when a purchase fits all turn on **your taxable income**, which is not "
@@ -41,7 +41,7 @@ def _rates(effect: RateEffect, change: Decimal, goal: Goal | None) -> str:
     return text
 
 
-def _goal(goal: Goal, like: NextPurchase, has_rentals: bool, by_a_year: bool) -> str:
+def _goal(goal: Goal, like: OneMorePurchase, has_rentals: bool, by_a_year: bool) -> str:
     wanted, each = f"{money(goal.income)} a year", f"{money(like.price)} and let at {money(like.weekly_rent)} a week"
     measure = "That is in today's dollars, after costs and loan repayments, before tax, and without super."
     if not has_rentals:
@@ -93,7 +93,7 @@ def _misfit(test: PurchaseTest) -> str:
     return f"**{literal(test.name)} does not fit** on {long_date(test.date)}: {'; '.join(reasons)}. {later}"
 
 
-def _purchases(tests: list[PurchaseTest], like: NextPurchase) -> str:
+def _purchases(tests: list[PurchaseTest], like: OneMorePurchase) -> str:
     if failed := [each for each in tests if not each.fits]:
         others = f" Nor do{'es' * (len(failed) == 2)} {listed([literal(each.name) for each in failed[1:]])}."
         return f"{_misfit(failed[0])}{others if failed[1:] else ''} The figures here still count every purchase."

@@ -19,7 +19,7 @@ from strategies.finance.portfolio.land_tax import LandTaxBill
 from strategies.finance.portfolio.position import HoldingFigures, Position, position
 from strategies.finance.purchase.buying import BuyingInput, calculate_buying_costs
 from strategies.finance.rulebook import ZERO
-from strategies.finance.tax.household import earnings
+from strategies.finance.tax.earnings import earnings
 
 LENDER_ASKS_FOR = {
     "annual_income",

@@ -13,7 +13,7 @@ from strategies.finance.calculation import Notes, rate_text
 from strategies.finance.fields import OwnerKind, Use, advanced, also_called
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.income_tax import NOTHING_CARRIED, Carried, TaxYear, rental_tax, total_tax
-from strategies.finance.tax.personal import OnTop, Person, PersonInput, usual_contributions
+from strategies.finance.tax.personal import Circumstances, OnTop, PersonInput, usual_contributions
 
 FAMILY_FACTS = {"children", "hospital_cover", "couple"}
 
@@ -51,7 +51,7 @@ class Owner:
     quarantined_losses: Decimal = ZERO
     other_rental_profit: Decimal = ZERO
     capital_losses: Decimal = ZERO
-    person: Person | None = None  # None for a company or a fund
+    person: Circumstances | None = None  # None for a company or a fund
 
     def on_top(self, taxable_income: Decimal, net_gain: Decimal, year: int) -> OnTop:
         """What a gain adds beyond `tax_on_gain`. `taxable_income` is after any rent and before the gain."""
@@ -144,11 +144,11 @@ def _income(each: OwnerInput) -> Decimal:
     return max(ZERO, (each.taxable_income or ZERO) + each.other_net_rent)
 
 
-def _person(each: OwnerInput, share: Decimal, partner: tuple[OwnerInput, Decimal] | None) -> Person | None:
+def _person(each: OwnerInput, share: Decimal, partner: tuple[OwnerInput, Decimal] | None) -> Circumstances | None:
     if each.owner != "individual":
         return None
     wages = (each.taxable_income or ZERO) - each.other_rental_profit + each.net_investment_loss
-    return Person(
+    return Circumstances(
         study_loan=each.study_loan,
         hospital_cover=each.hospital_cover,
         partner_income=_income(partner[0]) if partner else each.partner_income,

@@ -51,7 +51,7 @@ class OnTop(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class Circumstances:
     study_loan: Decimal = ZERO
     hospital_cover: bool | None = None
     partner_income: Decimal | None = None  # before the property
@@ -112,7 +112,7 @@ class Person:
         return replace(self, hospital_cover=False).owes(income, taxable, year, gain).surcharge
 
 
-def note_person(person: Person, owed: OnTop, notes: Notes, field_for_one: bool = False) -> None:
+def note_person(person: Circumstances, owed: OnTop, notes: Notes, field_for_one: bool = False) -> None:
     """Say what was assumed of a person, where it changed what they owe."""
     if owed.division_293:
         notes.cite(DIVISION_293)

@@ -47,7 +47,7 @@ class SmsfInput(Input):
     land_value: Amount | None = advanced(None, "Land value", "For land tax.")
 
 
-class Check(Part):
+class RuleCheck(Part):
     rule: str
     outcome: Outcome
     reason: str
@@ -57,7 +57,7 @@ class Smsf(Calculation):
     allowed: bool | None = Field(description="By the rules checked. Null until the facts are given.")
     may_borrow: bool
     may_let_to_related_party: bool
-    checks: list[Check]
+    checks: list[RuleCheck]
     duty: Money | None = None
     cash_needed: Money | None = None
     fund_cash_left: Money | None = None
@@ -145,8 +145,8 @@ def check_smsf(given: SmsfInput, today: date) -> Smsf:
         _letting(given, business, on, notes),
     )
     checks = [
-        Check(rule="Borrowing", outcome=_outcome(may_borrow, given.borrowing), reason=why_borrow),
-        Check(rule="Use by a member or relative", outcome=_outcome(may_let, given.related_party), reason=why_let),
+        RuleCheck(rule="Borrowing", outcome=_outcome(may_borrow, given.borrowing), reason=why_borrow),
+        RuleCheck(rule="Use by a member or relative", outcome=_outcome(may_let, given.related_party), reason=why_let),
     ]
     notes.warn("Not checked: who the seller is, the fund's deed and investment strategy, and any lender's terms.")
     failed = [check for check in checks if check.outcome == "fail"]

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from properties.imports.jobs import inbox
 from properties.market.fetch import downloads
-from properties.market.fetch.downloads import Link
+from properties.market.fetch.downloads import FileLink
 from properties.market.fetch.recipes import RECIPES, USUAL_SOURCES, newest
 from properties.market.models import Boundary, Import
 from properties.market.sources import SOURCES
@@ -172,11 +172,15 @@ def test_a_download_that_goes_wrong_names_the_cause(publishers, monkeypatch, rep
 @pytest.mark.parametrize(
     "links",
     [
-        [Link("Sales Q2 2026", "/lsg_stats_2026_2q"), Link("Sales Q4 2025", "/z"), Link("Sales Q1 2026", "/y")],
-        [Link("", "/2023-04/wa-rental-bond-sep2026.zip"), Link("", "/2027-01/wa-rental-bond-aug2026.zip")],
-        [Link("", "/abs-report-august-26.xlsx"), Link("", "/abs-report-december-2025.xls")],
-        [Link("Houses 2015-2025", "/a.xlsx"), Link("Houses 2013-2023", "/b.xlsx")],
-        [Link("Moving Annual Rents by Suburb - Jun 2026", "/a"), Link("December quarter 2025", "/b")],
+        [
+            FileLink("Sales Q2 2026", "/lsg_stats_2026_2q"),
+            FileLink("Sales Q4 2025", "/z"),
+            FileLink("Sales Q1 2026", "/y"),
+        ],
+        [FileLink("", "/2023-04/wa-rental-bond-sep2026.zip"), FileLink("", "/2027-01/wa-rental-bond-aug2026.zip")],
+        [FileLink("", "/abs-report-august-26.xlsx"), FileLink("", "/abs-report-december-2025.xls")],
+        [FileLink("Houses 2015-2025", "/a.xlsx"), FileLink("Houses 2013-2023", "/b.xlsx")],
+        [FileLink("Moving Annual Rents by Suburb - Jun 2026", "/a"), FileLink("December quarter 2025", "/b")],
     ],
 )
 def test_editions_are_ranked_by_the_period_in_their_name(links):

@@ -19,7 +19,7 @@ from properties.listings.details import Details
 from properties.listings.importing import import_listings
 from properties.listings.models import ImportedRow, Listing, ListingFact, ListingPrice
 from properties.listings.own_sales import own_sales
-from properties.listings.sources import facts_of
+from properties.listings.provenance import facts_of
 from propure.backups.restoring import restore_backup
 from tests.promises.record import RELEASES
 from tests.support import market_files

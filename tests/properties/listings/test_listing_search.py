@@ -7,7 +7,7 @@ from agents.tools.registry import Caller, all_tools
 from properties.changes import changed
 from properties.lib.errors import Problem
 from properties.listings.clusters import draw
-from properties.listings.filters import current_filters
+from properties.listings.map_view import current_filters
 from properties.listings.models import Listing
 from properties.listings.search import Filters
 from properties.market.places.lookup import locate

@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from properties.listings.filters import MapFilters
+from properties.listings.map_view import MapFilters
 from properties.listings.shading import backdrop
 from properties.market.suburbs import in_view
 from tests.support import area_files as areas
