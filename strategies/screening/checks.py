@@ -43,16 +43,8 @@ class Screened(Part):
 def offered(listing: Listing) -> Offered | None:
     if not (state := read_state(listing.state)):
         return None
-    details = {
-        "property_type": listing.property_type if listing.property_type in ("unit", "townhouse") else None,
-        "new_dwelling": listing.new_dwelling,
-        "year_built": listing.cash_flow_inputs.get("year_built"),
-        "land_value": listing.land_value,
-        "strata": listing.annual_strata,
-        "council_rates": listing.annual_council_rates,
-        "water": listing.annual_water,
-    }
-    known = tuple((name, value) for name, value in details.items() if value is not None)
+    held_apart = ("purchase_price", "weekly_rent", "state", "use")
+    known = tuple((name, value) for name, value in listing.cash_flow_inputs.items() if name not in held_apart)
     commercial = listing.property_type == "commercial"
     return Offered(state, "commercial" if commercial else "residential", listing.weekly_rent or None, known)
 

@@ -2,6 +2,7 @@ import csv
 import io
 import zipfile
 from datetime import date
+from decimal import Decimal
 from itertools import count
 
 import pytest
@@ -9,8 +10,12 @@ from python_calamine import CalamineWorkbook
 
 from properties.lib.errors import Problem
 from properties.listings.models import Listing
+from strategies.finance.rentals.cash_flow import calculate_cash_flow
+from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.pages import screening
 from strategies.screening import screen
+from strategies.screening.checks import offered
+from strategies.screening.pricing import Buyer, weekly_cost
 
 HOUSE = {
     "suburb": "Mount Barker", "state": "SA", "property_type": "house", "bedrooms": 3, "land_area": 600,
@@ -160,3 +165,11 @@ def test_empty_states_say_what_to_do(pages, call, brief):
     brief(budget=500_000)
     assert "Add listings" in pages.get("/screening").text
     assert pages.get("/screening?sort=nonsense&interest_rate=x").status_code == 400
+
+
+def test_a_house_with_strata_levies_costs_what_its_own_cash_flow_says():
+    price, today = Decimal(3_000_000), date(2026, 12, 1)
+    house = Listing(state="NSW", property_type="house", price_low=price, weekly_rent=Decimal(900), annual_strata=1200)
+    own = calculate_cash_flow(DealInput(**house.cash_flow_inputs, interest_rate=6), today)
+    buyer = Buyer(today, Decimal(20), Decimal(6), interest_only=False, incomes=())
+    assert weekly_cost(buyer, offered(house), price) == -own.weekly_cash_flow
