@@ -146,7 +146,7 @@ def test_a_warning_that_asks_for_an_input_is_written_as_a_prompt():
 def test_what_the_chat_asks_for_is_still_a_caution_in_the_report():
     result = work("calculate_cash_flow", **BARE)
     assert any("give the state" in warning for warning in result.warnings)
-    assert any(text.startswith("Land tax is not included, as the state is not known") for text in result.cautions)
+    assert any(text.startswith("Land tax is an estimate, as the state is not known") for text in result.cautions)
     assert "cautions" not in result.model_dump() and "findings" not in result.compact()
 
 

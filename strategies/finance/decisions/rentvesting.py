@@ -14,7 +14,7 @@ from strategies.finance.calculation import Notes, rate_text
 from strategies.finance.decisions.equal_cash import Savings, common_cash, total
 from strategies.finance.decisions.inputs import JUDGED, FinanceInput, HorizonInput, adopt, note_horizon
 from strategies.finance.decisions.rental import Rental, as_purchase, tax_on_sale
-from strategies.finance.decisions.verdict import Choice, Decision, judge
+from strategies.finance.decisions.verdict import Choice, Decision, judge, rests_on_income
 from strategies.finance.fields import Dollars, GrowthRate, InterestRate, PropertyType, advanced
 from strategies.finance.purchase.buying import BuyingCosts, BuyingInput, calculate_buying_costs
 from strategies.finance.rentals.deal import read_deal
@@ -179,8 +179,10 @@ def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
         notes.warn("Buying an investment first can forfeit first home concessions later. That cost is not counted.")
     home_growth = given.growth_percent if given.home_growth_percent is None else given.home_growth_percent
     helped = f", after {money(home.help)} of concessions" if home.help else ""
+    income = rests_on_income(given, notes, verdict.order[0], compare_home_or_rentvest, today)
     summary = (
-        f"{verdict.lead(savings.end)} {verdict.turn('the investment')} The home is held at {rate_text(home_growth)}."
+        f"{verdict.lead(savings.end)}{income} {verdict.turn('the investment')} "
+        f"The home is held at {rate_text(home_growth)}."
         f"{_within_reach(given, rows)}\n\n"
         f"The home takes {money(owning.cash_needed)} to buy{helped}, costs {money(owning.weekly_cost)} a week at "
         f"first, and is free of capital gains tax. The investment takes {money(renting.cash_needed)}, costs "

@@ -15,11 +15,12 @@ from strategies.finance.decisions.equal_cash import Savings, common_cash, total
 from strategies.finance.decisions.funds import after_tax_percent, tax_on
 from strategies.finance.decisions.inputs import JUDGED, FinanceInput, HorizonInput, adopt, note_horizon
 from strategies.finance.decisions.rental import Rental, as_purchase
-from strategies.finance.decisions.verdict import Choice, Decision, Verdict, find_flip, judge
+from strategies.finance.decisions.verdict import Choice, Decision, Verdict, find_flip, judge, rests_on_income
 from strategies.finance.fields import Dollars, GrowthRate, InterestRate, LoanYears, advanced
 from strategies.finance.lending.loans import LoanInput
 from strategies.finance.rentals.deal import SETTLEMENT_DAYS, read_deal
 from strategies.finance.rentals.deal_inputs import FeaturesInput
+from strategies.finance.rentals.projection import note_income
 from strategies.finance.rentals.selling import Flow, rate_of_return
 from strategies.finance.rulebook import DEFAULTS, ZERO
 from strategies.finance.tax.owners import Owner, OwnerInput, read_owners
@@ -58,14 +59,8 @@ class UsesOfCash(Decision):
 def _owners(given: UsesOfCashInput, notes: Notes) -> list[Owner]:
     if given.owners:
         return read_owners(given.owners, notes)
-    if given.taxable_income is None:
-        notes.prompt(
-            "Tax depends on your income, which was assumed. Give your taxable income.",
-            in_a_report="Tax depends on your income, which was assumed.",
-        )
-    return read_owners(
-        [OwnerInput(taxable_income=notes.fill(given, "taxable_income", DEFAULTS["taxable_income"]))], notes
-    )
+    note_income(given, usual := DEFAULTS["taxable_income"], notes)
+    return read_owners([OwnerInput(taxable_income=notes.fill(given, "taxable_income", usual))], notes)
 
 
 def _fund(given: UsesOfCashInput, start: date, notes: Notes) -> Savings:
@@ -158,6 +153,13 @@ def _detail(verdict: Verdict, rental: Rental | None, fund: Savings, needs: Decim
     return " ".join(said)
 
 
+def _about_the_loan(given: UsesOfCashInput, offset: Savings) -> str:
+    rate = rate_text(offset.loans[0].interest_rate)
+    if given.home_loan is not None:
+        return f" Your loan's rate is **assumed to be {rate}**." * (given.home_interest_rate is None)
+    return f" The offset counts **only if you have a loan**, taken here as larger than the cash and at {rate}."
+
+
 def compare_uses_of_cash(given: UsesOfCashInput, today: date) -> UsesOfCash:
     notes = Notes()
     note_horizon(given, notes)
@@ -187,10 +189,9 @@ def compare_uses_of_cash(given: UsesOfCashInput, today: date) -> UsesOfCash:
         verdict = replace(verdict, by_growth=[])
         for name in HorizonInput.model_fields.keys() - {"hold_years", "index_fund_percent"}:
             notes.assumptions.pop(name, None)
-    opening = f"{verdict.lead(fund.end)} {verdict.turn() if rental else ''}".strip()
-    if offset and given.home_loan is None:
-        rate = rate_text(offset.loans[0].interest_rate)
-        opening += f" The offset counts **only if you have a loan**, taken here as larger than the cash and at {rate}."
+    opening = verdict.lead(fund.end) + (_about_the_loan(given, offset) if offset else "")
+    opening += rests_on_income(given, notes, verdict.order[0], compare_uses_of_cash, today)
+    opening += f" {verdict.turn()}" if rental else ""
     summary = f"{opening}\n\n{_detail(verdict, rental, fund, needs, total(cash))}"
     paid_in = [(day, -amount) for day, amount in cash]
     return UsesOfCash(

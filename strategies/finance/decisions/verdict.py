@@ -11,8 +11,11 @@ from pydantic import Field
 
 from properties.formats import long_date, money, percent, rounded
 from properties.lib.text import literal
-from properties.shapes import Money, Part, Percent
-from strategies.finance.calculation import Calculation, rate_text
+from properties.shapes import Input, Money, Part, Percent
+from strategies.finance.calculation import Calculation, Notes, rate_text
+from strategies.finance.rentals.projection import describe_income
+from strategies.finance.rulebook import DEFAULTS
+from strategies.finance.turning_points import where_it_turns
 
 # What each choice ends with, by its name, at a yearly rate of growth.
 EndValues = Callable[[Decimal], dict[str, Decimal]]
@@ -118,6 +121,16 @@ class Verdict:
             return f"{assumed}, but the answer is the same from {percent(LOWEST, 0)} to {percent(HIGHEST, 0)}."
         side = "Above" if self.flip.growth >= self.growth else "Below"
         return f"{assumed}. {side} **{percent(self.flip.growth, 1)}**, “{literal(self.flip.best)}” wins instead."
+
+
+def rests_on_income(given: Input, notes: Notes, best: str, decide: Callable[[Any, date], Decision], today: date) -> str:
+    """Where the income was assumed: that it was, and the income at which another choice wins."""
+
+    def wins(income: Decimal) -> str:
+        return f"“{decide(given.model_copy(update={'taxable_income': income}), today).best}” wins"
+
+    said = describe_income(notes.assumptions.values())
+    return said and said + where_it_turns("your income", DEFAULTS["taxable_income"], f"“{best}” wins", wins)
 
 
 def judge(end_values: EndValues, growth: Decimal) -> Verdict:

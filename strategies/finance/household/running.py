@@ -7,11 +7,14 @@ from typing import Any
 from pydantic import Field, ValidationError, create_model
 from pydantic.json_schema import SkipJsonSchema
 
+from properties.formats import listed
 from properties.lib.errors import Problem, describe
+from properties.lib.text import literal
 from properties.shapes import Input
 from strategies.finance.calculation import Calculation, Calculator, FromHousehold
 from strategies.finance.household.shapes import Household
 from strategies.finance.household.taking import Taking
+from strategies.finance.household.taxpayers import NO_INCOME
 
 SWITCH = "with_household"
 HiddenSwitch = SkipJsonSchema[bool | None]
@@ -58,4 +61,9 @@ def run(calculator: Calculator, given: Input, today: date, taken: FromHousehold 
         given = read(calculator, own | (taken.inputs if taken else {}))
     result = calculator.function(given, today)
     result.from_household = taken
+    if unknown := [literal(each.label) for each in taken.taken if NO_INCOME in each.text] if taken else []:
+        said = f" For {listed(unknown)}: **{NO_INCOME}**."  # the calculator was given it, so cannot know to say so
+        for name in ("summary", "findings"):
+            verdict, gap, rest = getattr(result, name).partition("\n\n")
+            setattr(result, name, verdict + said + gap + rest)
     return result

@@ -15,6 +15,7 @@ from strategies.finance.tax.owners import FAMILY_FACTS, OwnerInput
 
 Row = dict[str, Any]  # an owner, by the names of `OwnerInput`'s fields
 Taxpayer = tuple[Row, Person | None]  # as given, and who that is in the household
+NO_INCOME = f"income not saved, so taken as {money(DEFAULTS['taxable_income'])}"
 _WORDS = {
     "taxable_income": "taxable income",
     "other_net_rent": "net rent from saved properties",
@@ -162,7 +163,7 @@ def take_owners(
         whole, text = saved | row | _name(row, person), described(shown)
         if needs_income and "taxable_income" not in whole and whole.get("owner") not in ("company", "smsf"):
             whole["taxable_income"] = DEFAULTS["taxable_income"]
-            text = "; ".join(filter(None, [text, f"income not saved, so taken as {money(DEFAULTS['taxable_income'])}"]))
+            text = "; ".join(filter(None, [text, NO_INCOME]))
         if text:
             guess = (
                 f", taken to be {'you' if person.role == 'you' else 'your partner'}"

@@ -132,6 +132,12 @@ def describe_tax(deal: Deal, years: list[Year]) -> str:
 
 
 def describe_land_tax(deal: Deal, year: Running) -> str:
+    if taxes := {each.state: each.tax(deal.start) for each in deal.possible_land}:
+        dearest = max(taxes, key=lambda state: taxes[state])
+        return (
+            f" With no state, land tax is **estimated** at {money(year.land_tax)} a year, the average of the eight: "
+            f"it runs from {money(min(taxes.values()))} to {money(taxes[dearest])} ({dearest})."
+        )
     if not year.land_tax or deal.land is None:
         return ""
     estimate = deal.estimated_land_value

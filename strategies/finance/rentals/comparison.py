@@ -16,6 +16,7 @@ from properties.states import State
 from strategies.finance.calculation import Assumption, Calculation, Noted, Notes, rate_text
 from strategies.finance.fields import GrowthRate, advanced
 from strategies.finance.rentals.deal_inputs import FeaturesInput, OutlookInput, PropertyInput, TermsInput
+from strategies.finance.rentals.projection import describe_income
 from strategies.finance.rentals.returns import ESTIMATED, Roi, RoiInput, calculate_roi, estimates_in
 from strategies.finance.rentals.risk import MeansInput, Rating, Risk, RiskInput, assess_risk
 from strategies.finance.rulebook import ZERO, cents
@@ -196,13 +197,14 @@ RANKINGS: dict[str, tuple[Callable[[Compared], Any], Callable[[Compared], str]]]
 
 
 def _summary(
-    given: CompareInput, rows: list[Compared], names: list[str], order: list[int], drivers: list[Driver]
+    given: CompareInput, rows: list[Compared], names: list[str], order: list[int], drivers: list[Driver], income: str
 ) -> str:
     key, words = RANKINGS[given.rank_by]
     best, second = rows[order[0]], rows[order[1]]
     others = "; ".join(f"{names[index]}, {words(rows[index])}" for index in order[1:])
     verdict = "ties for first" if key(best) == key(second) else "comes out best"
     text = f"**{names[order[0]]}** {verdict}, with **{words(best)}**. Then: {others}."
+    text += income * (given.rank_by == "irr")
     if leading := [each for each in sorted(drivers, key=lambda each: -each.advantage)[:2] if each.advantage >= 100]:
         reasons = " and ".join(f"{money(each.advantage)} on {each.name.lower()}" for each in leading)
         text += f" For each $100,000 of price, over {given.hold_years} years it beats {names[order[1]]} by {reasons}."
@@ -267,7 +269,8 @@ def compare_properties(given: CompareInput, today: date) -> Comparison:
     names, best = [_mention(row.name, index) for index, row in enumerate(rows)], rows[order[0]]
     drivers, notes = _drivers(rows, returns, order[0], order[1]), Notes()
     notes.defaults(given, "rank_by", "rate_rise")
-    summary = _summary(given, rows, names, order, drivers) + _where_it_turns(given, deals, returns, rows, names, today)
+    summary = _summary(given, rows, names, order, drivers, describe_income(returns[0].assumptions))
+    summary += _where_it_turns(given, deals, returns, rows, names, today)
     return Comparison(
         summary=summary,
         findings=summary,

@@ -19,7 +19,7 @@ from strategies.finance.purchase.buying import (
 from strategies.finance.purchase.duty import check_price, flag_off_the_plan, foreign_surcharge, transfer_duty
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rentals.financing import read_loans
-from strategies.finance.rentals.running_costs import Land, fixed_costs, taxed_land
+from strategies.finance.rentals.running_costs import Land, average_tax, fixed_costs, land_in_each_state, taxed_land
 from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents, rule
 from strategies.finance.tax.depreciation import act_duty_is_deductible
 from strategies.finance.tax.income_tax import BUDGET_NIGHT, is_affected
@@ -49,6 +49,7 @@ class Deal:
     fixed_costs: dict[str, Decimal]  # a year's, apart from management, letting and land tax
     letting_weeks: Decimal
     land: Land | None
+    possible_land: list[Land]  # in each state, which stands in for it where the state is not known
 
     @property
     def debt(self) -> Decimal:
@@ -108,6 +109,8 @@ class Deal:
 
     def land_tax(self, on: date, growth: Decimal = ONE) -> Decimal:
         """What this property adds to the owners' bills for a year."""
+        if self.possible_land:
+            return average_tax(self.possible_land, on, growth)
         return self.land.tax(on, growth) if self.land else cents((self.given.land_tax or ZERO) * growth)
 
 
@@ -264,6 +267,7 @@ def read_deal(given: DealInput, today: date, notes: Notes) -> Deal:
         fixed_costs=fixed_costs(given, value, notes),
         letting_weeks=given.letting_weeks if given.annual_expenses is None else ZERO,
         land=taxed_land(given, value, owners, start, notes),
+        possible_land=land_in_each_state(given, value, owners, start, notes),
     )
     _check_funding(deal, notes)
     return deal

@@ -4,6 +4,7 @@ A part year takes its share of a whole year by days. Rent, costs and income firs
 twelve months of ownership, since a new lease fixes the rent for a year.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -13,7 +14,8 @@ from operator import mul
 from typing import NamedTuple
 
 from properties.lib.errors import Problem
-from strategies.finance.calculation import Notes
+from properties.shapes import Input
+from strategies.finance.calculation import Assumption, Notes
 from strategies.finance.lending.loans import LoanInput, amortise, interest_in, paid_in, schedule
 from strategies.finance.rentals.claims import Claims, claims
 from strategies.finance.rentals.deal import Deal
@@ -138,6 +140,21 @@ def timeline(deal: Deal, outlook: OutlookInput, notes: Notes, when: list[Period]
     return Timeline(deal, outlook, when, running, balances, claims(deal, spans, repaid, notes))
 
 
+def note_income(given: Input, usual: Decimal, notes: Notes) -> None:
+    notes.fill(given, "taxable_income", usual)
+    if describe_income(notes.assumptions.values()):
+        notes.prompt(
+            "Tax depends on your income, which was assumed. Give your taxable income.",
+            in_a_report="Tax depends on your income, which was assumed.",
+        )
+
+
+def describe_income(assumptions: Iterable[Assumption]) -> str:
+    """To stand beside a result whose tax is on an income that was not given."""
+    income = next((each for each in assumptions if each.field == "taxable_income" and each.value), None)
+    return f" Tax is on an **assumed income of {income.text}**." if income else ""
+
+
 def note_tax_assumptions(deal: Deal, years: list[int], notes: Notes) -> None:
     given = deal.given
     if not deal.owned:
@@ -145,11 +162,7 @@ def note_tax_assumptions(deal: Deal, years: list[int], notes: Notes) -> None:
     notes.defaults(given, "new_dwelling")
     if not given.owners:
         notes.defaults(given, "owner")
-        if given.taxable_income is None and notes.fill(given, "taxable_income", deal.owners[0].income):
-            notes.prompt(
-                "Tax depends on your income, which was assumed. Give your taxable income.",
-                in_a_report="Tax depends on your income, which was assumed.",
-            )
+        note_income(given, deal.owners[0].income, notes)
     for owner in deal.owners:
         for year in years:
             income_tax.note_tax_rules(owner.kind, year, notes)
@@ -209,6 +222,6 @@ def project(line: Timeline, growth_percent: Decimal) -> list[Year]:
 
 def with_growth(line: Timeline, years: list[Year], growth_percent: Decimal) -> list[Year]:
     """The same deal at another rate of growth, which reaches its cash flow only through land tax."""
-    if line.deal.land or line.deal.given.land_tax:
+    if line.deal.land or line.deal.possible_land or line.deal.given.land_tax:
         return project(line, growth_percent)
     return [year._replace(value=value) for year, value in zip(years, values(line, growth_percent), strict=True)]

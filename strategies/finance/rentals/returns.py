@@ -23,6 +23,7 @@ from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.projection import (
     Timeline,
     Year,
+    describe_income,
     first_year,
     note_tax_assumptions,
     project,
@@ -179,6 +180,16 @@ def _verdict_at(given: RoiInput, line: Timeline, field: str, value: Decimal) -> 
     return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation))
 
 
+def _turns_on_income(given: RoiInput, base: Outcome, income: Decimal, today: date) -> str:
+    def verdict(tried: Decimal) -> str:
+        deal = read_deal(given.model_copy(update={"taxable_income": tried}), today, Notes())
+        line = timeline(deal, given, Notes())
+        years = project(line, given.growth_percent)
+        return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation))
+
+    return where_it_turns("your income", income, _verdict(given, base), verdict)
+
+
 def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> Roi:
     notes = Notes()
     deal = read_deal(given, today, notes)
@@ -208,6 +219,8 @@ def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> 
         )
         for field, estimate, most in estimates_in(given, notes.assumptions.values() if test_estimates else ())
     )
+    if (income := describe_income(notes.assumptions.values())) and test_estimates:
+        turns += _turns_on_income(given, base, deal.owners[0].income, today)
 
     held = f"Held {given.hold_years} {'more ' * deal.owned}year{'s' * (given.hold_years > 1)}"
     held += f" at {rate_text(given.growth_percent)} growth"
@@ -223,7 +236,7 @@ def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> 
         for name in ("Low", "High")
     )
     summary += (
-        f" Growth is an assumption: the result is {low} growth, and {high}. The base case ends with "
+        f"{income} Growth is an assumption: the result is {low} growth, and {high}. The base case ends with "
         f"{money(abs(kept - fund))} "
         f"{'more' if kept >= fund else 'less'} than the same cash in an index fund earning "
         f"{rate_text(given.index_fund_percent)} after tax."

@@ -14,6 +14,7 @@ from strategies.finance.calculation import Calculation, Notes, rate_text
 from strategies.finance.fields import advanced
 from strategies.finance.lending.loans import LoanInput, schedule
 from strategies.finance.rentals import hazards
+from strategies.finance.rentals.cash_flow import describe_land_tax
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, Weeks
 from strategies.finance.rentals.projection import first_year
@@ -242,6 +243,8 @@ def assess_risk(given: RiskInput, today: date, test_estimates: bool = True) -> R
         summary += f" After the rate rise, a buffer of {money(buffer)} {_lasts(dearer)}."
     elif needed:
         summary += f" A year of that needs a buffer of {money(needed)}."
+    if deal.possible_land:
+        summary += describe_land_tax(deal, first_year(deal))
     if top.rating != "low":
         summary += f" The weakest point is “{top.name.lower()}”. {top.detail}"
     summary = f"{summary} {hazards.in_a_sentence(given.maps)}"

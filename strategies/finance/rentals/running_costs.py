@@ -1,15 +1,16 @@
 """What a deal costs to run, apart from its agent and its loans, and the land that it is taxed on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from properties.formats import listed, money
+from properties.formats import listed, money, rounded
 from properties.states import STATE_NAMES, StateCode
 from strategies.finance.calculation import Notes
 from strategies.finance.rentals.deal_inputs import DealInput
-from strategies.finance.rulebook import DEFAULTS, ONE, cents
+from strategies.finance.rulebook import DEFAULTS, ONE, ZERO, cents
 from strategies.finance.tax.estimates import estimated_land_value
 from strategies.finance.tax.joint_land_tax import Parcel, added_land_tax, names_of, other_parcels
 from strategies.finance.tax.land_tax import land_tax
@@ -104,20 +105,33 @@ def _land(given: DealInput, state: StateCode, value: Decimal, owners: list[Owner
     return Land(state, Parcel(land_value, owners, given.perth_metro, given.use), others, given.foreign)
 
 
+def _within_expenses(given: DealInput) -> bool:
+    return given.annual_expenses is not None and given.land_value is None
+
+
+def average_tax(lands: Sequence[Land], on: date, growth: Decimal = ONE) -> Decimal:
+    """Not the middle one, as it is for duty: on most dwellings that is nil."""
+    return rounded(sum((each.tax(on, growth) for each in lands), ZERO) / len(lands))
+
+
+def land_in_each_state(given: DealInput, value: Decimal, owners: list[Owner], on: date, notes: Notes) -> list[Land]:
+    """Empty unless land tax has to be estimated for want of a state."""
+    if given.state or given.land_tax is not None or _within_expenses(given):
+        return []
+    lands = [_land(given, each, value, owners, Notes()) for each in STATE_NAMES]
+    notes.assume("land_tax", "Land tax, estimated as the average of the states'", average_tax(lands, on), "money")
+    notes.prompt(
+        "Land tax is an estimate: give the state.", in_a_report="Land tax is an estimate, as the state is not known."
+    )
+    return lands
+
+
 def taxed_land(given: DealInput, value: Decimal, owners: list[Owner], on: date, notes: Notes) -> Land | None:
     """None where land tax is not worked out: it is given, is within `annual_expenses`, or has no state."""
-    state, within_expenses = given.state, given.annual_expenses is not None and given.land_value is None
-    if state == "NT" or given.land_tax is not None or (within_expenses and state is None):
+    state = given.state
+    if state is None or state == "NT" or given.land_tax is not None:
         return None
-    if state is None:
-        most = max(_land(given, each, value, owners, Notes()).tax(on) for each in STATE_NAMES)
-        size = f"It would be up to about {money(round(most, -2))} a year."
-        notes.prompt(
-            f"Land tax is not included: give the state. {size}",
-            in_a_report=f"Land tax is not included, as the state is not known. {size}",
-        )
-        return None
-    if within_expenses:
+    if _within_expenses(given):
         if tax := _land(given, state, value, owners, Notes()).tax(on):
             notes.assume(None, "Land tax, estimated and taken to be within the running costs given", tax, "money")
         return None

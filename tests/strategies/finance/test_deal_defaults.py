@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from properties.lib.errors import Problem
+from properties.states import STATE_NAMES
 from strategies.finance.turning_points import where_it_turns
 from tests.support.calculators import HOUSE, assumed, figures, warns
 
@@ -157,3 +158,37 @@ def test_a_vacant_shop_costs_its_outgoings_as_well_as_its_rent():
 def test_a_funds_cash_flow_bears_land_tax():
     estimated, none = (figures("check_smsf", **VIC, land_value=each) for each in (None, 0))
     assert none["net_cash_flow"] - estimated["net_cash_flow"] == 1_815 and assumed(estimated)["land_value"] == 455_000
+
+
+def test_with_no_state_land_tax_is_the_average_of_the_eight_and_its_range_is_given():
+    deal = {"purchase_price": 700_000, "weekly_rent": 620}
+    each = [land_tax(**deal, state=state) for state in STATE_NAMES]
+    assert land_tax(**deal) == round(sum(each) / 8) > 0
+    assert land_tax(**deal, annual_expenses=9_000) == land_tax(**deal, land_tax=0) == 0
+    for tool in ("calculate_cash_flow", "calculate_roi", "assess_risk"):
+        result = figures(tool, **deal)
+        assert f"from $0 to ${max(each):,.0f}" in result["summary"]
+        assert result["net_cash_flow"] == pytest.approx(
+            figures(tool, **deal, land_tax=0)["net_cash_flow"] - land_tax(**deal)
+        )
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("calculate_roi", QLD),
+        ("compare_properties", {"properties": [QLD, VIC]}),
+        ("compare_home_or_rentvest", {"home_price": 800_000, "home_state": "QLD", "rent_paid": 600}),
+        ("compare_uses_of_cash", {"cash": 50_000, "fund_return_percent": 8}),
+    ],
+)
+def test_an_assumed_income_is_said_with_the_verdict(tool, given):
+    assert "assumed income of $100,000" in figures(tool, **given)["summary"].partition("\n\n")[0]
+    assert "assumed income" not in figures(tool, **given, taxable_income=100_000)["summary"]
+
+
+def test_a_verdict_that_another_income_would_change_says_at_what_income():
+    given = {"cash": 50_000, "home_loan": 400_000, "home_interest_rate": 6, "fund_return_percent": 8}
+    result = figures("compare_uses_of_cash", **given)
+    income = int(re.search(r"turns on your income, .*?: at \$([\d,]+)", result["summary"])[1].replace(",", ""))
+    assert figures("compare_uses_of_cash", **given, taxable_income=income)["best"] != result["best"]

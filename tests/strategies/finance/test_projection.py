@@ -61,7 +61,7 @@ def test_land_tax_is_what_the_property_adds_to_the_owners_bill():
     assert land_tax(state="VIC", land_value=330_000, other_land_value=400_000) == 3_030 - 1_650
     assert [land_tax(land_value=700_000), land_tax(land_value=700_000, owners=COUPLE)] == [1_500, 0]
     assert land_tax(state="NSW", land_value=1_175_000, owners=COUPLE) == 1_700
-    assert warns(cash_flow(annual_expenses=None, state=None), "Land tax is not included")
+    assert warns(cash_flow(annual_expenses=None, state=None), "Land tax is an estimate")
 
 
 def test_with_no_state_duty_is_unknown_and_an_estimate_is_counted():

@@ -147,3 +147,9 @@ def test_an_offset_against_a_loan_that_is_not_known_says_so_with_the_verdict(cal
     assert "only if you have a loan" in verdict
     assert "6.1%" in verdict
     assert "only if" not in call("compare_uses_of_cash", cash=150_000, home_loan=400_000)["summary"]
+
+
+def test_a_co_owner_whose_income_is_not_saved_is_named_with_the_result(call):
+    call("capture_discovery_input", annual_income=90_000)
+    result = call("calculate_roi", **HOUSE, with_household=True, owners=[{"name": "me"}, {"name": "Sam"}])
+    assert "For Sam: **income not saved, so taken as $100,000**" in result["summary"].partition("\n\n")[0]
