@@ -24,6 +24,11 @@ _BUYING = (
 )
 _OWED_ON_THE_HOME = r"ow(?:e|ing)\b[^.?]{0,20} on (?:my|our|the) (?:own )?(?:home|ppor)"
 _ANOTHER_PROPERTY = f"{_BUYING}|{_OWED_ON_THE_HOME}"
+# A "return" is the whole of it, unless it is a kind of yield, or is the verb for what the rent does.
+_OVER_THE_YEARS = (
+    r"(?:roi|irr|what (?:\w+ of )?returns?|(?<!gross )(?<!net )(?<!rental )(?<!cash )(?<!% )(?<!good )(?<!tax )"
+    r"returns? (?:on|for|from))(?!.*\b(?:yield|cash ?flow))"
+)
 
 
 def rent_in_all(form: Form) -> None:
@@ -55,6 +60,18 @@ def _plain_from_size(reading: Reading, earlier: Json) -> None:
     for number in reading.named("") if reading.has("interest[ -]only|io") else ():
         if number.quantity.kind == "years" and number.value <= 10:
             number.name = "interest_only_years"
+
+
+def income_in_reply(reading: Reading, earlier: Json) -> None:
+    """An answer on an assumed income asks for it. A bare amount that is too small for the price is the reply."""
+    if "income" not in earlier and len(reading.numbers) == 1 and len(reading.text.split()) <= 4:
+        for number in reading.could_be("income"):
+            number.name = "income" if number.value < 0.4 * earlier.get("price", 0) else number.name
+
+
+def _return_words(reading: Reading, earlier: Json) -> None:
+    _plain_from_size(reading, earlier)
+    income_in_reply(reading, earlier)
 
 
 def _owned(form: Form) -> None:
@@ -107,7 +124,7 @@ def deal(form: Form) -> None:
 def _cash_flow(form: Form) -> None:
     deal(form)
     if "state" not in form.given and not form.missing:
-        form.notes.append("Tell me the state to include its duty and land tax.")
+        form.notes.append("Tell me the state for its own duty and land tax.")
 
 
 def _risk(form: Form) -> None:
@@ -178,6 +195,7 @@ _DEAL = partial(
 )
 CASH_FLOW = _DEAL(
     "cash_flow",
+    named_by=r"(?:gross|net|rental) returns? on",
     tool="calculate_cash_flow",
     prepare=_cash_flow,
     headlines=_HOLDING
@@ -188,6 +206,8 @@ JOBS = [
     CASH_FLOW,
     _DEAL(
         "returns",
+        named_by=_OVER_THE_YEARS,
+        relabel=_return_words,
         tool="calculate_roi",
         prepare=_returns,
         headlines={"irr": "Return a year (IRR)", "profit": "Profit after tax"},
@@ -226,7 +246,7 @@ JOBS = [
     ),
     _DEAL(
         "compare",
-        named_by=r"compare|versus|vs|which (?:one|is|of)",
+        named_by=r"compare|versus|vs|which (?:one|is|of|has|gives)",
         tool="compare_properties",
         prepare=_compare,
         by_size=("interest_rate",),

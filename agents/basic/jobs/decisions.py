@@ -11,7 +11,7 @@ from agents.basic.calculating import calculate
 from agents.basic.explaining import explain
 from agents.basic.form import Form
 from agents.basic.job import PERSON, Job, names
-from agents.basic.jobs.deals import deal
+from agents.basic.jobs.deals import deal, income_in_reply
 from agents.basic.jobs.saved_work import answer_of
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.turn import Turn
@@ -169,6 +169,7 @@ def _ownership(form: Form) -> None:
 
 def _two_rents(reading: Reading, earlier: Json) -> None:
     """The rent that is paid, and the rent that an investment would earn."""
+    income_in_reply(reading, earlier)
     for number in reading.could_be("rent"):
         number.name = "rent"
     for number in reading.named("rent", "housing_costs"):
@@ -241,6 +242,10 @@ def _uses_of_cash(form: Form) -> None:
         form.set("loan_for", "rental")
     elif form.ask.has(r"ip|investment propert\w+|(?:an?|another|into|in|or|vs) (?:property|rental|unit|house)"):
         form.need("state")
+        may_owe = form.ask.profile.keys() & {"holdings", "housing"} or form.ask.has("offset|mortgage|loan")
+        if not may_owe and not form.given.keys() & {"home_loan", "home_interest_rate"}:
+            form.set("home_loan", 0)
+            form.notes.append("If you have a home loan, tell me what you owe and I will compare its offset too.")
     _as_a_couple(form)
 
 

@@ -75,3 +75,14 @@ def test_each_amount_reaches_its_own_input(talk, asked, tool, expected):
 def test_with_no_figures_the_guide_answers(talk):
     answer(talk, "Should I rentvest?", "/guide/rentvesting")
     answer(talk, "Which should I sell?", "[portfolio](/portfolio)")
+
+
+def test_no_offset_is_compared_until_a_loan_is_known_of(talk):
+    first = answer(talk, "I have 200k. ETFs or an investment property in QLD?", "tell me what you owe")
+    assert "offset account" not in first.text
+    answer(talk, "I owe 400k on my home loan", "The offset account", "rate is **assumed")
+
+
+def test_a_bare_income_in_reply_is_not_read_as_the_home_s_price(talk):
+    answer(talk, "Buy a 800k home in Brisbane or keep renting at 600 a week and invest?", "assumed income")
+    answer(talk, "95k", "price $800,000", "income $95,000")

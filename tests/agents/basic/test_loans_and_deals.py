@@ -49,3 +49,9 @@ def test_a_mortgage_a_study_loan_and_packaging_reach_borrowing_power(talk):
     fields = form_in(answer(talk, asked, "an assumed 6.9%"))[1]
     assert (fields["housing"], fields["study_loan"], fields["salary_packaging"]) == ("mortgage", "32000", "15900")
     assert fields["children"] == "2"
+
+
+def test_a_return_is_over_the_years_unless_it_is_a_yield_and_its_income_can_be_given_in_reply(talk):
+    answer(talk, "Return on a $650k house renting at $600 a week in Qld", "Held 10 years", "assumed income")
+    assert "assumed income" not in answer(talk, "120k", "price $650,000", "income $120,000").text
+    answer(talk, "gross return on a 700k house at 600pw", "4.46% gross")
