@@ -173,6 +173,7 @@ def _rental(
         weekly_rent=holding.weekly_rent or ZERO,
         annual_expenses=holding.annual_expenses or ZERO if commercial else holding.annual_expenses,
         property_type=holding.property_type or "house",
+        land_tax=ZERO,  # it is worked on all of them together
         deposit_percent=Decimal(100),
         settlement_date=today,
         vacancy_weeks=given.vacancy_weeks,

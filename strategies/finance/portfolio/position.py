@@ -109,6 +109,7 @@ def _running(holding: HeldProperty, today: date, notes: Notes) -> Running | None
         purchase_price=holding.value,
         weekly_rent=holding.weekly_rent,
         annual_expenses=expenses,
+        land_tax=ZERO,
         property_type=holding.property_type or "house",
         deposit_percent=Decimal(100),
     )

@@ -8,6 +8,7 @@ from properties.lib.errors import Problem
 from properties.templatetags.cards import card
 from strategies.finance.portfolio.inputs import PortfolioInput
 from strategies.finance.portfolio.portfolio import calculate_portfolio
+from tests.support.calculators import work
 
 HOME = {"name": "Home", "use": "home", "value": 1_100_000, "owing": 600_000}
 FIRST = {"state": "VIC", "value": 700_000, "owing": 480_000, "land_value": 400_000}
@@ -123,3 +124,9 @@ def test_a_home_loan_is_not_counted_again_as_a_housing_cost():
 def test_a_bill_in_wa_says_when_it_leaves_out_the_perth_levy():
     assert any("Perth" in each for each in portfolio(land("WA", 670_000)).warnings)
     assert not any("Perth" in each for each in portfolio(land("WA", 670_000, perth_metro=True)).warnings)
+
+
+def test_a_holding_bears_only_its_own_state_s_land_tax():
+    held = portfolio({"state": "VIC", "value": 700_000, "weekly_rent": 620})
+    alone = work("calculate_cash_flow", state="VIC", purchase_price=700_000, weekly_rent=620, deposit_percent=100)
+    assert held.net_cash_flow == alone.net_cash_flow
