@@ -7,8 +7,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from properties.lib.schemas import Schema
+from properties.states import STATE_NAMES
 
 REFERENCE = re.compile(r"\{\{.+?\}\}")
+LONGEST_PLACE = 80  # Text that may be longer, such as a scenario's name, can have commas of its own.
+BETWEEN_PLACES = rf"(?i)[\n;]|,(?!\s*(?:{'|'.join([*STATE_NAMES, *STATE_NAMES.values()])}|\d{{4}})[ \d]*(?:[\n;,]|$))"
+A_WEEK = re.compile(r"(?i)(?<=\d)\s*(?:p/?w|(?:/|a|per)\s*(?:week|wk|w))\.?$")
 
 
 def is_reference(value: Any) -> bool:
@@ -46,9 +50,17 @@ def _value(source: Mapping[str, Any], schema: Schema, name: str) -> Any:
         return [row for row in rows if row]
     if schema.get("type") == "array" and isinstance(given, str):
         lines = "\n".join(source.getlist(name)) if hasattr(source, "getlist") else given
-        apart = r"\n" if schema.get("items", {}).get("type") == "string" else r"[\n;]|,\s"
-        return [line.strip() for line in re.split(apart, lines) if line.strip()]
+        return [line.strip() for line in re.split(_between(schema.get("items", {})), lines) if line.strip()]
+    if isinstance(given, str) and "weekly_" in name:
+        return A_WEEK.sub("", given)
     return given
+
+
+def _between(item: Schema) -> str:
+    """What parts one item of a typed list from the next. "Richmond, VIC" is one place."""
+    if item.get("type") != "string":
+        return r"[\n;]|,\s"
+    return BETWEEN_PLACES if 0 < item.get("maxLength", 0) <= LONGEST_PLACE else r"\n"
 
 
 def _structure(text: str) -> Any:

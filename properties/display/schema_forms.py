@@ -7,6 +7,7 @@
 A template shows it with `{{ form }}`, inside its own `<form>` element.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -69,7 +70,9 @@ class Rows:
 
     @property
     def each(self) -> str:
-        plural = self.label.lower()
+        plural = re.split(r",| (?:when|by|with) ", self.label.lower())[0]
+        if plural.endswith("people"):
+            return "person"
         return plural[:-3] + "y" if plural.endswith("ies") else plural.removesuffix("s")
 
     @property

@@ -101,3 +101,12 @@ def test_a_fixed_input_cannot_be_posted_over():
     assert form.is_valid()
     assert form.input.price == 2
     assert 'name="price"' not in str(form)
+
+
+@pytest.mark.parametrize(("typed", "rent"), [("$680pw", 680), ("680 a week", 680), ("680/wk", 680), ("680 pcm", None)])
+def test_a_weekly_amount_may_say_that_it_is_weekly(typed, rent):
+    class Let(Input):
+        weekly_rent: Amount
+
+    form = SchemaForm(Let, {"weekly_rent": typed})
+    assert (form.input.weekly_rent if form.is_valid() else None) == rent
