@@ -1,6 +1,6 @@
 """Layouts for the comparisons, each of which leads with its verdict."""
 
-from properties.formats import percent
+from properties.formats import money, percent
 from strategies.layouts.arranging import Arrangement
 from strategies.layouts.parts import Cell, Chart, Table
 
@@ -65,6 +65,9 @@ def home_or_rentvest(result: Arrangement) -> None:
         "renting_with_a_fund": "Renting, with only an index fund, ends with",
     }
     _choices(result, labels)
+    best = max(each["end_value"] for each in result["choices"])
+    note = f"ahead of the better choice's {money(best)}"
+    result.headline("renting_with_a_fund", note, when=result["renting_with_a_fund"] > best)
 
 
 def uses_of_cash(result: Arrangement) -> None:

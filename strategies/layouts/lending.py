@@ -106,9 +106,12 @@ def portfolio(result: Arrangement) -> None:
     result.headline("usable_equity", f"of {result.text('equity')} in all")
     result.headline("lvr", f"{result.text('total_debt')} on {result.text('total_value')}")
     result.headline("net_cash_flow", "a rent is not known" if result["net_cash_flow"] is None else "a year, before tax")
-    result.headline("land_tax", "a state or land value is not known" if result["land_tax"] is None else "a year")
+    estimated = any(each["label"].endswith("estimated from its value") for each in result["assumptions"])
+    yearly = "a year, on estimated land values" if estimated else "a year"
+    result.headline("land_tax", "a state or land value is not known" if result["land_tax"] is None else yearly)
     lacking = "income" if "annual_income" in result["missing"] else "a rent"
-    result.headline("max_price", f"{lacking} is not known" if result["max_price"] is None else "")
+    caveat = "provisional" if set(result["missing"]) - {"holdings.land_value"} else ""
+    result.headline("max_price", f"{lacking} is not known" if result["max_price"] is None else caveat)
     result.table("holdings", "Properties", folded=False)
     for row in result.layout.tables[0].rows:
         if row[1].value == "Home":
