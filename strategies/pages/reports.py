@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from properties.display.edit_forms import EditForm, PlainEditForm
 from properties.display.markdown import to_blocks
 from properties.display.rewording import without_its_field
+from properties.display.schema_forms import SchemaForm
 from properties.lib.edits import locked_if_posted
 from properties.lib.errors import Problem
 from properties.lib.requests import signed_in
@@ -41,7 +42,7 @@ def _chosen(request: HttpRequest, client: Client) -> drafting.Wanted:
     scenarios = [_ticked(client.scenarios.all(), each) for each in dict.fromkeys(request.POST.getlist("scenario"))]
     scenarios += [as_scenario(_ticked(workable(client), each)) for each in dict.fromkeys(request.POST.getlist("item"))]
     if not scenarios:
-        raise Problem("Tick at least one scenario to report on.")
+        raise Problem("Tick at least one scenario or property to report on.")
     return drafting.from_scenarios(scenarios)
 
 
@@ -63,6 +64,7 @@ def reports(request: HttpRequest) -> HttpResponse:
     context = {
         "reports": client.reports.values("id", "title", "created_at", "issue__issued_at"),
         "scenarios": client.scenarios.order_by("created_at").values("id", "name", "calculated_on"),
+        "shortlisted": workable(client),
         "firm": Firm.objects.filter(user=client.user_id).first(),
         "title": title,
         "client": client,
@@ -153,21 +155,32 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     return _act(request, id, drafting.delete_draft, "Draft deleted.")
 
 
+def _take_unsaved_words(found: Report, request: HttpRequest) -> None:
+    """A draft's file has the words that are on the page. They are not stored."""
+    form = SchemaForm(drafting.Wording, request.POST)
+    if not form.is_valid():
+        raise Problem(" ".join(f"{field.label}: {field.errors[0]}" for field in form if field.errors))
+    if not found.issued:
+        found.title, found.prose = " ".join(form.input.title.split()), form.input.prose
+
+
 def _file(request: HttpRequest, id: UUID, make: Callable[[Report], bytes], extension: str) -> HttpResponse:
     found = _own(request, id)
     try:
+        if request.method == "POST":
+            _take_unsaved_words(found, request)
         return download(make(found), found.title if found.issued else f"Draft {found.title}", extension)
     except Problem as problem:
         messages.error(request, str(problem))
         return redirect(found)
 
 
-@require_GET
+@require_http_methods(["GET", "POST"])
 def pdf(request: HttpRequest, id: UUID) -> HttpResponse:
     return _file(request, id, drafting.pdf_of, "pdf")
 
 
-@require_GET
+@require_http_methods(["GET", "POST"])
 def workbook(request: HttpRequest, id: UUID) -> HttpResponse:
     return _file(request, id, drafting.workbook_of, "xlsx")
 
@@ -188,6 +201,13 @@ class LetterheadForm(PlainEditForm):
             raise forms.ValidationError(str(problem)) from problem
 
 
+def _came_from(request: HttpRequest) -> str:
+    try:
+        return f"/reports/{UUID(request.GET.get('report', ''))}"
+    except ValueError:
+        return "/reports"
+
+
 @require_http_methods(["GET", "POST"])
 def letterhead(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
@@ -202,7 +222,7 @@ def letterhead(request: HttpRequest) -> HttpResponse:
                 changes["logo"] = form.cleaned_data["logo"]
             Firm.objects.update_or_create(user=user, defaults=changes)
             messages.success(request, "Letterhead saved. Reports that were already issued keep the old one.")
-            return redirect("/reports")
+            return redirect(_came_from(request))
     return render(request, "reports/letterhead.html", {"form": form, "firm": firm}, status=form.status)
 
 

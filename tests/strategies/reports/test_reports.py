@@ -251,3 +251,10 @@ def test_an_amount_in_bold_is_never_split_across_two_lines(caller):
     prose = "\n\n".join(f"{'i ' * count}**$118,853** more" for count in range(92, 112))
     report = drafting.create_draft(caller.client, "Lines", prose, [drafting.SectionInput(**DUTY)])
     assert pdf_text(drafting.pdf_of(report)).count("$118,853") == 20
+
+
+def test_a_drafts_file_has_the_words_on_the_page_without_storing_them(call, pages):
+    draft = call("create_report", sections=[{"calculator": "calculate_cash_flow", "input": HOUSE}])
+    typed = {"title": "Second thoughts", "prose": "Not saved yet."}
+    assert "Not saved yet." in pdf_text(pages.post(draft["pdf_url"], typed).content)
+    assert Report.objects.get().prose == ""
