@@ -19,6 +19,7 @@ from strategies.layouts.side_by_side import MOST_COLUMNS, by_label, lined_up, si
 from strategies.lookup import own_or_404
 from strategies.scenarios.models import Scenario
 from strategies.scenarios.shortlisted import as_scenario, workable
+from strategies.shortlist.models import Stage
 
 # Only where more, or less, is plainly better for the buyer.
 BEST = dict.fromkeys(
@@ -71,8 +72,11 @@ def compare_page(request: HttpRequest) -> HttpResponse:
     client = page_client(request)
     scenarios, items = client.scenarios.filter(calculator__in=CALCULATORS), workable(client)
     asked = {kind: list(dict.fromkeys(request.GET.getlist(kind))) for kind in ("scenario", "item")}
-    if not request.GET and not request.headers.get("HX-Request"):
-        asked["scenario"] = [str(each.id) for each in scenarios[:2]]
+    if not any(asked.values()) and not request.headers.get("HX-Request"):
+        if scenarios and "shortlist" not in request.GET:
+            asked["scenario"] = [str(each.id) for each in scenarios[:2]]
+        else:
+            asked["item"] = [str(each.id) for each in items[:MOST_COLUMNS]]
     shown = {"scenario": asked["scenario"][:MOST_COLUMNS]}
     shown["item"] = asked["item"][: MOST_COLUMNS - len(shown["scenario"])]
     columns = [own_or_404(scenarios, each) for each in shown["scenario"]]
@@ -86,6 +90,7 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         "client": client,
         "scenarios": scenarios.only("id", "name", "client"),
         "shortlisted": items,
+        "unpriced": client.shortlist.exclude(id__in=items).exclude(stage=Stage.REJECTED).exclude(address=""),
         "asked": asked,
         "shown": shown,
         "too_many": shown != asked,

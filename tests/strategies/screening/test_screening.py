@@ -173,3 +173,23 @@ def test_a_house_with_strata_levies_costs_what_its_own_cash_flow_says():
     own = calculate_cash_flow(DealInput(**house.cash_flow_inputs, interest_rate=6), today)
     buyer = Buyer(today, Decimal(20), Decimal(6), interest_only=False, incomes=())
     assert weekly_cost(buyer, offered(house), price) == -own.weekly_cash_flow
+
+
+@pytest.mark.parametrize("typed", ["Nairne, Mount Barker", "Nairne;Mount Barker, SA", "Mount Barker, SA, Nairne 5252"])
+def test_a_brief_may_list_its_suburbs_on_one_line(pages, call, add, caller, typed):
+    add()
+    pages.post("/strategies", {"type": "CASH_FLOW", "suburbs": typed})
+    assert len(caller.client.strategies.get().criteria["suburbs"]) == 2
+    assert call("screen_listings")["passed"] == 1
+
+
+def test_a_row_is_shortlisted_in_place_then_compared_and_offered_for_a_report(pages, add, brief, caller, stranger):
+    brief(budget=700_000)
+    listing, others = add(), add(user=stranger.user)
+    pages.post("/screening", {"listing_id": others.id})
+    back = pages.post("/screening?sort=price", {"listing_id": listing.id})
+    assert back.url.endswith(f"/screening?sort=price#listing-{listing.id}")
+    item = caller.client.shortlist.get()
+    assert ">Shortlisted<" in pages.get("/screening").text
+    assert pages.get("/compare?shortlist").context["shown"]["item"] == [str(item.id)]
+    assert f'name="item" value="{item.id}"' in pages.get("/reports").text
