@@ -82,9 +82,9 @@ def fetch(request: HttpRequest) -> HttpResponse:
     user, chosen = _staff(request), request.POST.get("source")
     if chosen and chosen not in RECIPES:
         messages.error(request, "There is no such source.")
-    else:
-        queue_import([], user, [chosen] if chosen else USUAL_SOURCES)
-    return redirect("/data")
+        return redirect("/data")
+    queue_import([], user, [chosen] if chosen else USUAL_SOURCES)
+    return redirect("/data#status")
 
 
 @require_POST
@@ -106,7 +106,8 @@ def upload(request: HttpRequest) -> HttpResponse:
         queue_import([store_uploads(files)], user)
     except Problem as problem:
         messages.error(request, str(problem))
-    return redirect("/data")
+        return redirect("/data")
+    return redirect("/data#status")
 
 
 @require_POST

@@ -17,10 +17,10 @@ SECTIONS = {
     "Research": {
         "/suburbs": "Suburbs",
         "/listings": "Listings",
-        "/appraisal": "Appraisal",
-        "/map": "Map",
-        "/address": "Check an address",
         "/screening": "Screening",
+        "/map": "Map",
+        "/appraisal": "Appraisal",
+        "/address": "Check an address",
         "/data": "Market data",
         "/guide": "Guide",
     },

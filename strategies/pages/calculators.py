@@ -92,6 +92,11 @@ def _worked(client: Client, calculator: Calculator, values: Any, scenario: Scena
         "needed": needed,
         "wrong": [field for field in refused if field not in needed],
         "problems": form.non_field_errors(),
+        "to_complete": [
+            holding
+            for holding in client.holdings.all()
+            if any(holding.name in each for each in form.non_field_errors())
+        ],
     }
 
 
@@ -122,7 +127,7 @@ def editor(
     context |= (worked := _worked(client, calculator, values, scenario))
 
     if request.headers.get("HX-Request"):
-        response = render(request, "strategies/calculator_result.html", context)
+        response = render(request, "strategies/calculator_update.html", context)
         if len(link := f"{request.path}?{query_string(worked['values'] | about | {'seen': seen})}") < 4000:
             response["HX-Replace-Url"] = link  # so that a reload or a copied link keeps what was typed
         return response

@@ -74,7 +74,7 @@ def _edit(request: HttpRequest, client: Client, id: UUID | None) -> HttpResponse
                 form.add_problem(problem)
             else:
                 messages.success(request, f"Saved {stored}.{losses_dropped(gone)}")
-                return redirect("/portfolio")
+                return redirect("/portfolio/new" if "another" in request.POST else "/portfolio")
     return render(request, "holdings/edit.html", {"form": form, "holding": holding}, status=form.status)
 
 

@@ -1,5 +1,6 @@
 """The list of saved scenarios."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -18,6 +19,11 @@ from strategies.clients.current import page_client
 from strategies.scenarios import bulk, saving
 from strategies.scenarios.drift import moved_inputs
 from strategies.scenarios.results import MOST_LISTED, saved
+
+
+def _winner(result: dict[str, Any]) -> str | None:
+    """Of a decision between choices, whose amounts say only by how much."""
+    return best if isinstance(best := result.get("best"), str) else None
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -47,7 +53,7 @@ def scenarios_page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "queries": queries,
         "page": page,
-        "rows": [saved(each, today) for each in page],
+        "rows": [(saved(each, today), _winner(each.result)) for each in page],
         "result": None if request.headers.get("HX-Request") else request.session.pop("scenarios_changed", None),
     }
     return render(request, "strategies/scenarios.html", context, status=400 if form.errors or queries else 200)

@@ -13,3 +13,12 @@ def test_the_form_asks_for_a_former_homes_history_until_it_can_answer(page):
     expect(result.get_by_role("alert")).to_contain_text("market value on 1 September 2016")
     page.get_by_label("Value when first let").fill("690k")
     expect(result).to_contain_text("$92,526")
+    expect(page.locator("#glance strong")).to_contain_text("$92,526")
+
+
+def test_chart_labels_are_the_size_of_small_text_at_any_width(page):
+    page.goto("/calculators/calculate_roi?state=QLD&purchase_price=650000&weekly_rent=600&taxable_income=90000")
+    on_screen = "label => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a"
+    for width in (390, 1000, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert 9 < page.locator(".plot text").first.evaluate(on_screen) < 14

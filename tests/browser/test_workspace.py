@@ -89,3 +89,12 @@ def test_enter_in_a_scenarios_name_saves_it(page):
     page.get_by_label("Save it as").fill("Duty in Ipswich")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Saved “Duty in Ipswich”")).to_be_visible()
+
+
+def test_leaving_the_profile_with_unsaved_typing_asks_first(page):
+    page.goto("/profile")
+    page.get_by_label("Credit card limits").press_sequentially("7500")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog"):
+        page.get_by_role("link", name="Add a property").click(no_wait_after=True)
+    expect(page.get_by_label("Credit card limits")).to_have_value("7500")

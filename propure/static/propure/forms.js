@@ -4,7 +4,10 @@ const REFUSAL = "form [aria-invalid=true], form .errorlist, form .notice.bad[rol
 
 // A refresh that the user did not ask for keeps what they have typed and opened. Where it cannot, it is dropped:
 // the form still carries the values that it was drawn with, so saving it changes only what was typed.
-document.addEventListener("input", ({ target }) => (target.edited = true));
+document.addEventListener("input", ({ target }) => {
+  target.edited = true;
+  document.body.dataset.typed = "";
+});
 document.addEventListener("htmx:before:swap", (event) => {
   const { ctx, tasks } = event.detail;
   const fragment = tasks.find(({ type }) => type === "main")?.fragment;
@@ -66,7 +69,13 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
-  else for (const field of event.target.elements) field.edited = false;
+  else if (!event.submitter?.formTarget) for (const field of event.target.elements) field.edited = false;
+});
+
+// Leaving a form marked data-guarded asks first, if something typed in it is not saved.
+addEventListener("beforeunload", (event) => {
+  const fields = [...document.querySelectorAll("form[data-guarded]")].flatMap((form) => [...form.elements]);
+  if (fields.some((field) => field.edited)) event.preventDefault();
 });
 
 document.addEventListener("click", (event) => {
