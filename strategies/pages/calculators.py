@@ -92,7 +92,7 @@ def _worked(client: Client, calculator: Calculator, values: Any, scenario: Scena
         "needed": needed,
         "wrong": [field for field in refused if field not in needed],
         "problems": form.non_field_errors(),
-        "to_complete": [
+        "named_holdings": [
             holding
             for holding in client.holdings.all()
             if any(holding.name in each for each in form.non_field_errors())

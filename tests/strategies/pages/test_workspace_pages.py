@@ -121,3 +121,9 @@ def test_deleting_a_client_takes_her_conversations_and_leaves_the_others(pages, 
     pages.post(f"/clients/{lees.id}", {"delete": ""})
     assert [model.objects.count() for model in (Client, Session, Run, Step, Message)] == [1] * 5
     assert "Your profile" in text(pages, "/profile")
+
+
+def test_a_calculator_links_to_the_saved_property_that_stops_it(pages, call, caller):
+    call("save_holding", name="Dubbo duplex", state="NSW", value=780000, weekly_rent=820)
+    link = f'/portfolio/{caller.client.holdings.get().id}">Edit Dubbo duplex'
+    assert link in text(pages, "/calculators/compare_hold_or_sell")

@@ -258,3 +258,9 @@ def test_a_drafts_file_has_the_words_on_the_page_without_storing_them(call, page
     typed = {"title": "Second thoughts", "prose": "Not saved yet."}
     assert "Not saved yet." in pdf_text(pages.post(draft["pdf_url"], typed).content)
     assert Report.objects.get().prose == ""
+
+
+def test_setting_the_letterhead_from_a_draft_returns_to_it(call, pages):
+    draft = call("create_report", sections=[{"calculator": "calculate_cash_flow", "input": HOUSE}])
+    back = pages.post(f"/reports/letterhead?report={Report.objects.get().id}", {"name": "Example Agency"})
+    assert back.url.endswith(draft["url"])
