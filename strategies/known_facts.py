@@ -19,8 +19,12 @@ def known_facts(client: Client) -> dict[str, Any]:
         "do_not_ask": sorted(passed_over - set(profile.facts)),
         "next_question": question.text if question else None,
         "asking": list(question.facts) if question else [],
-        "strategies": [
-            {"strategy_id": str(each.id), "type": each.type, "status": each.status} | each.terms
-            for each in client.strategies.exclude(status=Status.ARCHIVED)[:5]
-        ],
+        "strategies": current_strategies(client),
     }
+
+
+def current_strategies(client: Client) -> list[dict[str, Any]]:
+    return [
+        {"strategy_id": str(each.id), "type": each.type, "status": each.status} | each.terms
+        for each in client.strategies.exclude(status=Status.ARCHIVED)[:5]
+    ]

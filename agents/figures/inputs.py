@@ -15,7 +15,7 @@ from properties.display.labels import words, written
 from properties.numbers.in_answers import BARE, MONEY, PERCENT, Written, numbers_in
 from strategies.finance.household.shapes import Household
 from strategies.holdings.household import household_of
-from strategies.known_facts import known_facts
+from strategies.known_facts import current_strategies
 
 HALVES = re.compile(r"\b(?:half|halves|equal(?:ly)?|even(?:ly)?|joint(?:ly)?)\b", re.I)
 
@@ -30,12 +30,11 @@ def unsourced(tool: Tool, given: dict[str, Any], step: Step, run: Run, steps: li
         for field, number in numbers_by_field(tool.input_model, given)
         if number.kind != BARE and number.start == number.end and number.value in typed
     ]
-    known = set(_known(run, steps)) if amounts else set()
-    return [
-        {"input": field, "value": float(number.value), "text": _in_words(field, number)}
-        for field, number in amounts
-        if not any(kind in (number.kind, BARE) and number.matches(value) for kind, value in known)
-    ]
+    known = _known(run, steps)  # read only as far as is needed: mostly the user has said them all
+    while amounts and (source := next(known, None)):
+        kind, value = source
+        amounts = [(field, each) for field, each in amounts if not (kind in (each.kind, BARE) and each.matches(value))]
+    return [{"input": field, "value": float(each.value), "text": _in_words(field, each)} for field, each in amounts]
 
 
 def _known(run: Run, steps: list[Step]) -> Iterator[tuple[str, Decimal]]:
@@ -49,7 +48,7 @@ def _known(run: Run, steps: list[Step]) -> Iterator[tuple[str, Decimal]]:
         yield PERCENT, Decimal(50)
     household = numbers_by_field(Household, household_of(run.client).model_dump(mode="json"))
     yield from ((number.kind, number.value) for _, number in household if number.kind != BARE)
-    for strategy in known_facts(run.client)["strategies"]:
+    for strategy in current_strategies(run.client):
         yield from ((BARE, Decimal(str(term))) for term in strategy.values() if type(term) in (int, float))
 
 

@@ -14,8 +14,8 @@ from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
 from properties.lib.schemas import flat_schema
 from properties.numbers.in_answers import BARE, Written, figures_in, numbers_in
-from strategies.known_facts import known_facts
 from strategies.profiles.facts import Facts
+from strategies.profiles.models import profile_of
 
 AS_INPUT = "input."  # begins the field of a figure that was given to a step
 RECENT_STEPS = 40  # the more figures there are to match, the likelier a wrong one matches by chance
@@ -140,7 +140,7 @@ def _profile(run: Run, stored: list[Written]) -> list[Source]:
     fields = flat_schema(Facts)["properties"]
     known = [
         (name, exact(fields[name]["x-unit"], value))
-        for name, value in known_facts(run.client).get("profile", {}).items()
+        for name, value in profile_of(run.client).facts.items()
         if "x-unit" in fields.get(name, {})
     ]
     return [

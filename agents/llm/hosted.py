@@ -146,7 +146,9 @@ class HostedModel:
 
     def _hear(self) -> None:
         self._answered = True
-        self._silence.reschedule(asyncio.get_running_loop().time() + self.choice.timeout)
+        deadline = asyncio.get_running_loop().time() + self.choice.timeout
+        if deadline - (self._silence.when() or 0) > self.choice.timeout / 100:  # a new timer for each token is dear
+            self._silence.reschedule(deadline)
 
     def _take_text(self, text: str) -> bool:
         """False once the reply is too long."""

@@ -5,12 +5,16 @@ text needs none of that. All others still go through litellm, which knows the se
 """
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from openai import AsyncStream
 
 MOST_REPEATS = 20  # litellm is shown any more, because it stops a model that is stuck on one token
+
+
+class _Ended(BaseException):
+    """Passes litellm's handlers, which would go on to rebuild and price a reply that we hold already."""
 
 
 @asynccontextmanager
@@ -22,7 +26,8 @@ async def diverting_text(stream: Any, take: Callable[[str], bool]) -> AsyncItera
         return
     stream.completion_stream = _undiverted(source, take)
     async with source:
-        yield
+        with suppress(_Ended):
+            yield
 
 
 async def _undiverted(source: AsyncIterator[Any], take: Callable[[str], bool]) -> AsyncIterator[Any]:
@@ -32,6 +37,7 @@ async def _undiverted(source: AsyncIterator[Any], take: Callable[[str], bool]) -
         last, repeats = text, repeats + 1 if text == last else 0
         if not (text and repeats < MOST_REPEATS and take(text)):
             yield chunk
+    raise _Ended
 
 
 def _only_text(chunk: Any) -> str:

@@ -50,6 +50,10 @@ def next_question(profile: Profile, also_known: Collection[str] = ()) -> Questio
     settled = {*answered({*profile.facts, *also_known}), *profile.declined, *profile.asked}
     if profile.facts.get("debts") == 0:
         settled.add("monthly_debt_repayments")
-    if "monthly_housing_cost" not in settled and _has_saved_home(profile):
-        settled.add("monthly_housing_cost")  # the home's own loans say
-    return next((question for question in QUESTIONS if settled.isdisjoint(question.facts)), None)
+    for question in QUESTIONS:
+        # A saved home's own loans say what housing costs.
+        if settled.isdisjoint(question.facts) and not (
+            "monthly_housing_cost" in question.facts and _has_saved_home(profile)
+        ):
+            return question
+    return None
