@@ -21,6 +21,7 @@ ALL = [
     "growth",
     "memory",
     "load",
+    "burst",
     "faults",
     "dashboard",
     "screening",

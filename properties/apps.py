@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+
+from properties.lib.store import line_up_writers, needs_migrating
 
 
 def _after_migrating(**_: Any) -> None:
-    from properties.lib.store import needs_migrating
     from properties.market.publishing.staged import remake_summaries
 
     if not needs_migrating():  # today's code cannot read a store that was migrated only part of the way
@@ -17,3 +19,4 @@ class PropertiesConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_after_migrating, sender=self)
+        connection_created.connect(line_up_writers)

@@ -12,7 +12,7 @@ from uuid import UUID
 from celery import signals
 from django.db import DatabaseError, connection
 
-from agents.engine import sweep
+from agents.engine import claims, sweep
 from agents.engine.offers import offers
 from agents.llm.choice import choose
 from agents.roster import roster
@@ -89,6 +89,7 @@ def on_worker_ready(**_: Any) -> None:
     duties = Duties()
 
     def hand_back_soon(**_: Any) -> None:
+        claims.stopping.set()
         timer = threading.Timer(GRACE_SECONDS, duties.stop)
         timer.daemon = True
         timer.start()

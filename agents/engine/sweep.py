@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agents.engine import ownership
-from agents.engine.claims import Lost, try_again
+from agents.engine.claims import Lost, renew, try_again
 from agents.engine.transitions import RESEND_AFTER, changing, send_tasks
 from agents.engine.work import in_hand
 from agents.models import LIVE_RUNS, Run, RunStatus, Status, Step, Usage
@@ -18,8 +18,7 @@ UNFINISHED = (RunStatus.QUEUED, *LIVE_RUNS)
 
 
 def renew_leases() -> None:
-    for claim in list(in_hand):
-        claim.renew()
+    renew(list(in_hand))
     if name := ownership.my_name():
         # A run that waits for a person needs no process, and whoever answers her may take it.
         mine = Run.objects.filter(process=name, status__in=(RunStatus.QUEUED, RunStatus.RUNNING))

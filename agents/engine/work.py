@@ -20,12 +20,15 @@ in_hand: set[Claim] = set()
 
 def run_step(step_id: str) -> None:
     try:
-        if held := claim(step_id):
+        held = claim(step_id)
+        while held:
+            step_id = str(held.step.id)
             in_hand.add(held)
             try:
                 _attempt(held)
             finally:
                 in_hand.discard(held)
+            held = held.following
     except Lost:
         log.info("Step %s was stopped or taken over, so its result is dropped", step_id)
     except (OperationalError, InterfaceError) as error:

@@ -156,7 +156,8 @@ class HostedModel:
             return False
         self._hear()
         self._text += text
-        self._stirred.set()
+        if not self._stirred.is_set():
+            self._stirred.set()
         return True
 
     def _take(self, chunk: Any) -> None:

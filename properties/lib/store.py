@@ -1,7 +1,9 @@
 """Connections to the store, and bringing it up to date so that no command needs a set-up step."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
@@ -10,12 +12,32 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 MIGRATION_LOCK = 7_767_873  # any number that no other user of the database picks
+WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+
+_next_writer = threading.Lock()
 
 
 def release_connection() -> None:
     """Give a pooled connection back. SQLite's is kept: opening one costs more than most steps do."""
     if connection.settings_dict["OPTIONS"].get("pool") and not connection.in_atomic_block:
         connection.close()
+
+
+def line_up_writers(connection: Any, **_: Any) -> None:
+    """SQLite has no queue: its writers poll, ever more slowly, so in a crowd the first to come would time out."""
+    if connection.vendor == "sqlite" and _in_turn not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _in_turn)
+
+
+def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
+    own = context["connection"]
+    waits = not own.in_atomic_block and sql.startswith(WRITES)
+    first = waits and _next_writer.acquire(timeout=own.settings_dict["OPTIONS"]["timeout"])
+    try:
+        return execute(sql, params, many, context)
+    finally:
+        if first:
+            _next_writer.release()
 
 
 def needs_migrating() -> bool:

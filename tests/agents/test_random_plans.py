@@ -85,8 +85,10 @@ class World:
 
     def finish(self):
         if self.claims:
+            held = self.claims.pop(self.random.randrange(len(self.claims)))
             with suppress(Lost):
-                work._attempt(self.claims.pop(self.random.randrange(len(self.claims))))
+                work._attempt(held)
+            self.claims += filter(None, [held.following])
 
     def time_passes(self, statuses=("queued",)):
         Step.objects.filter(status__in=statuses).update(due_at=timezone.now(), not_before=None)

@@ -5,10 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.db.models import Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
-from agents.engine import controls, sweep, work
+from agents.engine import claims, controls, sweep, work
 from agents.engine.claims import Lost, claim
 from agents.engine.transitions import send_tasks
 from agents.models import ContextEntry, Run, Step, Usage
@@ -104,6 +107,42 @@ def test_a_task_that_the_broker_lost_is_sent_again(model, talk, monkeypatch):
     monkeypatch.setattr("agents.engine.transitions.RESEND_AFTER", timedelta(0))
     model.script(say("Found."))
     assert talk.ask("Go").text == "Found."
+
+
+def test_a_worker_takes_one_next_step_itself_unless_it_is_stopping(model, talk, probe, monkeypatch):
+    sent = []
+    monkeypatch.setattr("agents.engine.transitions.send_tasks", lambda ids: sent.extend(ids) or send_tasks(ids))
+    model.script(lambda asked: say("Done.") if asked.results else calls(("probe", {}), ("probe", {"name": "y"})))
+    assert talk.ask("Go").text == "Done."
+    assert [Step.objects.get(id=each).kind for each in sent] == ["model", "tool"]
+
+    sent.clear()
+    monkeypatch.setattr(claims.stopping, "is_set", lambda: True)
+    assert talk.ask("Again").text == "Done."
+    assert [Step.objects.get(id=each).kind for each in sent] == ["model", "tool", "tool", "model"]
+
+
+def test_leases_are_renewed_together_but_for_a_step_that_was_taken_over(transactional_db, caller, monkeypatch):
+    monkeypatch.setattr("agents.engine.transitions.send_tasks", lambda ids: None)
+    kept, taken = (claim(Talk(caller.client).send("Go").steps.get(kind="model").id) for _ in range(2))
+    Step.objects.filter(id=taken.step.id).update(attempt=2)
+    Step.objects.filter(kind="model").update(due_at=timezone.now())
+    claims.renew([kept, taken])
+    assert (kept.lost.is_set(), taken.lost.is_set()) == (False, True)
+    assert Step.objects.get(due_at__gt=timezone.now()) == kept.step
+
+
+def test_a_crowd_of_writers_waits_for_a_transaction_and_holds_up_no_reader(transactional_db, user):
+    def write():
+        with transaction.atomic():
+            return User.objects.filter(id=user.id).update(last_name=Concat("last_name", Value("x")))
+
+    with ThreadPoolExecutor(1) as crowd, transaction.atomic():
+        write()
+        writing = crowd.submit(together, *[write] * 8)
+        assert together(User.objects.get)[0].last_name == ""
+        write()
+    assert writing.result() == [1] * 8 and User.objects.get().last_name == "x" * 10
 
 
 def test_a_write_that_fails_leaves_nothing_behind(model, talk, probe):
