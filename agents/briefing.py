@@ -1,4 +1,4 @@
-"""What every agent is told before it speaks: the date, the client, her map and the shared context."""
+"""What every agent is told before it speaks: the date, the client, the map and the shared context."""
 
 from collections.abc import Callable
 from typing import Any

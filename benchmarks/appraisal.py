@@ -41,7 +41,7 @@ def published_to(day):
 
 def later_sales(after):
     """Each house or unit contracted after that day, with its suburb."""
-    from properties.appraisal.evidence import Home, PastSale, usable_area
+    from properties.appraisal.evidence import PastSale, Subject, usable_area
     from properties.appraisal.street_address import read_address
     from properties.market.models import Place, Sale
     from properties.market.series.readings import published
@@ -56,7 +56,7 @@ def later_sales(after):
         sales, "key", "postcode", "address", "dwelling", "land_area"
     ):
         if kind in ("house", "unit") and (place := places.get((key, postcode)) or places.get(key)):
-            home = Home(read_address(address), kind, usable_area(area, kind))
+            home = Subject(read_address(address), kind, usable_area(area, kind))
             found.append((place, PastSale(address, home, price, date.fromisoformat(day), "")))
     return found
 

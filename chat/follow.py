@@ -19,7 +19,7 @@ Change = dict[str, Any]
 QUIET_SECONDS = 0.45
 
 
-class Position:
+class ReadSoFar:
     """How much of a run a reader has had. It takes stored and pushed events in any order, and any number of times."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ async def follow(run_id: UUID | str, after: int = 0) -> AsyncGenerator[Change]:
     pushes: asyncio.Queue[list[Change]] = asyncio.Queue()
     subscribed = asyncio.Event()
     listener = asyncio.create_task(_listen(run_id, pushes, subscribed))
-    position = Position()
+    position = ReadSoFar()
     try:
         with suppress(TimeoutError):
             await asyncio.wait_for(subscribed.wait(), QUIET_SECONDS)

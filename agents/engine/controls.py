@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from pydantic import ValidationError
-
 from agents.engine import references, results
 from agents.engine.offers import Delegation
 from agents.engine.plans import check_graph
@@ -15,7 +13,7 @@ from agents.engine.transitions import changing, load, plant
 from agents.engine.tree import Tree
 from agents.models import Kind, Run, RunStatus, Status, Step
 from agents.tools.registry import all_tools
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import Problem, validated
 from properties.lib.text import clean_json
 
 Id = UUID | str
@@ -146,10 +144,7 @@ def _edited(tree: Tree, step: Step, given: Any) -> dict[str, Any]:
         return changes  # it can be checked only when its references are filled in
     resolved = references.fill(given, siblings) if referred else given
     if step.kind == Kind.AGENT:
-        try:
-            Delegation.model_validate(resolved)
-        except ValidationError as error:
-            raise Problem(describe(error)) from error
+        validated(Delegation, resolved)
         return changes
     tool = all_tools()[step.name]
     arguments = tool.read(resolved)

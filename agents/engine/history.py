@@ -8,7 +8,7 @@ from agents.llm.exchange import Message
 from agents.models import ENDED_RUNS, Run
 
 WHOLE_TURNS = 8
-# What she says about herself, her wishes and her figures is what a later turn is most likely to need.
+# What users say of themselves, their wishes and their figures is what a later turn is most likely to need.
 PERSONAL = re.compile(
     r"\b(my|our|we|I am|I'm|I’m|I have|I've|I earn|I want|I own|I live|remember|never|always|prefer)\b", re.I
 )

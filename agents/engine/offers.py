@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from agents.engine.plans import PlanInput
+from agents.engine.plans import RunPlanInput
 from agents.plan_templates import TEMPLATES
 from agents.roster import ORCHESTRATOR, Agent, roster
 from agents.tools.registry import Tool, all_tools, tools_of
@@ -90,7 +90,7 @@ def _run_plan() -> dict[str, Any]:
         f"Run a job of several steps. Prefer a template with inputs: {templates}. "
         'Or give steps of tools and delegations; "{{id.field}}" in an input is an earlier step\'s result.'
     )
-    return _function(RUN_PLAN, description, _lean(flat_schema(PlanInput), True, top=True))
+    return _function(RUN_PLAN, description, _lean(flat_schema(RunPlanInput), True, top=True))
 
 
 def _lean(schema: Schema, brief: bool, top: bool = False) -> Schema:

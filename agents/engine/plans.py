@@ -23,7 +23,7 @@ class PlanStep(Input):
     reads: list[str] = Field([], max_length=20, description="Shared context keys to give it")
 
 
-class PlanInput(Input):
+class RunPlanInput(Input):
     steps: list[PlanStep] = []
     template: str = ""
     inputs: dict[str, Any] = Field({}, description="The template's inputs")
@@ -34,7 +34,7 @@ def read_plan(given: dict[str, Any], tools: set[str]) -> tuple[str, list[PlanSte
     if isinstance(given.get("steps"), list) and len(given["steps"]) > MOST_STEPS:
         raise Problem(f"steps: a plan can have at most {MOST_STEPS} steps, not {len(given['steps'])}. Split the job.")
     try:
-        plan = PlanInput.model_validate(given)
+        plan = RunPlanInput.model_validate(given)
         title, steps = ("Plan", plan.steps) if plan.steps else _from_template(plan)
     except ValidationError as error:
         raise Problem(describe(error)) from error
@@ -60,7 +60,7 @@ def check_graph(needs: dict[str, list[str]]) -> None:
         raise Problem(f"The steps form a cycle: {' -> '.join(error.args[1])}. Remove one of those needs.") from error
 
 
-def _from_template(plan: PlanInput) -> tuple[str, list[PlanStep]]:
+def _from_template(plan: RunPlanInput) -> tuple[str, list[PlanStep]]:
     if plan.template not in TEMPLATES:
         raise Problem(f"Give steps, or one of these templates: {', '.join(TEMPLATES)}.")
     template = TEMPLATES[plan.template]

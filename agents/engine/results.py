@@ -5,7 +5,7 @@ from typing import Any
 from agents.models import Kind, Status, Step
 
 NEEDS = "Not run, because it needs “{title}”, which did not finish."
-DENIED = "The user denied this, so it was not done. Do not try it again unless she asks."
+DENIED = "The user denied this, so it was not done. Do not try it again unless they ask."
 OVERTAKEN = "The user sent a new message instead of approving this, so it was denied and not done."
 SKIPPED = "The user skipped this step."
 STOPPED = "The user stopped the run before this finished."

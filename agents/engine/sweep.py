@@ -20,7 +20,7 @@ UNFINISHED = (RunStatus.QUEUED, *LIVE_RUNS)
 def renew_leases() -> None:
     renew(list(in_hand))
     if name := ownership.my_name():
-        # A run that waits for a person needs no process, and whoever answers her may take it.
+        # A run that waits for a person needs no process, and whichever gets the answer may take it.
         mine = Run.objects.filter(process=name, status__in=(RunStatus.QUEUED, RunStatus.RUNNING))
         if mine.exists():
             mine.update(**ownership.as_mine(timezone.now()))

@@ -74,7 +74,7 @@ def run_tool(claim: Claim) -> None:
 
 
 def _unanswered(question: str, claim: Claim) -> bool:
-    """An approval covers what she was shown. If the world has changed since, she is asked again."""
+    """An approval covers what the user was shown. If the world has changed since, it is asked for again."""
     approved = claim.tree.run.approve_all or (claim.step.approved and question == claim.step.question)
     return bool(question) and not approved
 

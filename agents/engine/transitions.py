@@ -91,7 +91,7 @@ def plant(tree: Tree) -> None:
 def _advance(tree: Tree) -> None:
     advance(tree)
     queued = Run.objects.filter(conversation_id=tree.run.conversation_id, status=RunStatus.QUEUED)
-    # The user has moved on, so nothing may wait for her.
+    # The user has moved on, so nothing may wait for an answer.
     while (held := [step for step in tree.steps if step.status == Status.HELD]) and queued.exists():
         for step in held:
             tree.update(step, approved=False)

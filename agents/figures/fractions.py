@@ -7,7 +7,7 @@ from agents.tools.registry import Tool
 from properties.lib.schemas import flat_schema
 from properties.numbers.in_answers import PERCENT, figures_in
 
-LARGEST = Decimal("0.2")  # above this, she may have said "a quarter of a point" beside a 25% deposit
+LARGEST = Decimal("0.2")  # above this, the user may have said "a quarter of a point" beside a 25% deposit
 
 
 def rates_as_said(tool: Tool, arguments: dict[str, Any], prompt: str) -> dict[str, float]:

@@ -22,7 +22,7 @@ RECENT_STEPS = 40  # the more figures there are to match, the likelier a wrong o
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     kind: str
     value: Decimal
     step: str | None = None  # None: the user said it
@@ -35,7 +35,7 @@ def trace(text: str, run: Run, steps: list[Step]) -> list[dict[str, Any]]:
     return match(text, figures, sources_of(run, steps)) if figures else []
 
 
-def match(text: str, figures: list[Written], sources: list[Source]) -> list[dict[str, Any]]:
+def match(text: str, figures: list[Written], sources: list[Origin]) -> list[dict[str, Any]]:
     traced = []
     for figure in figures:
         near = [each for each in sources if each.kind in (figure.kind, BARE) and figure.matches(each.value)]
@@ -55,11 +55,11 @@ def match(text: str, figures: list[Written], sources: list[Source]) -> list[dict
     return traced
 
 
-def _is_as_said(source: Source, figure: Written) -> bool:
+def _is_as_said(source: Origin, figure: Written) -> bool:
     return not source.step and source.kind != BARE and source.value == figure.value
 
 
-def _likeliest(near: list[Source], figure: Written, around: Words) -> Source | None:
+def _likeliest(near: list[Origin], figure: Written, around: Words) -> Origin | None:
     """The one that the answer's words describe. Failing that the user's own, then the newest step's closest figure."""
     vouching = [each for each in near if not each.field.startswith(AS_INPUT)]
     # An input vouches for nothing. It is only a truer story than a match by chance, which is marked as approximate.
@@ -69,7 +69,7 @@ def _likeliest(near: list[Source], figure: Written, around: Words) -> Source | N
         return near[0] if near else None
     steps = list(dict.fromkeys(each.step for each in near))
 
-    def merit(source: Source) -> tuple[int, bool, int, Decimal]:
+    def merit(source: Origin) -> tuple[int, bool, int, Decimal]:
         shared = len(around & source.words())
         return shared, _is_as_said(source, figure), -steps.index(source.step), -abs(source.value - figure.value)
 
@@ -78,7 +78,7 @@ def _likeliest(near: list[Source], figure: Written, around: Words) -> Source | N
     return max((each for each in near if each.field != "summary" or each.step not in in_fields), key=merit)
 
 
-def sources_of(run: Run, steps: list[Step]) -> list[Source]:
+def sources_of(run: Run, steps: list[Step]) -> list[Origin]:
     earlier = Step.objects.filter(
         run__conversation_id=run.conversation_id,
         run__number__range=(run.number - RECENT_STEPS, run.number - 1),
@@ -88,8 +88,8 @@ def sources_of(run: Run, steps: list[Step]) -> list[Source]:
     done = list(earlier.order_by("-finished_at")[:RECENT_STEPS])[::-1] if run.number > 1 else []
     done += sorted((step for step in steps if step.kind == Kind.TOOL and step.status == Status.DONE), key=_finish)
 
-    found: list[Source] = []
-    inputs: list[Source] = []
+    found: list[Origin] = []
+    inputs: list[Origin] = []
     stored: list[Written] = []  # a figure that a model saved is no better for being read back
     said = _said(run, steps)
     for step in done:
@@ -98,7 +98,7 @@ def sources_of(run: Run, steps: list[Step]) -> list[Source]:
             if not rests_on(str(step.arguments["expression"]), known):
                 continue
         found[:0] = [
-            Source(kind, Decimal(str(value)), str(step.id), field, partial(_words_in, step, field, value))
+            Origin(kind, Decimal(str(value)), str(step.id), field, partial(_words_in, step, field, value))
             for kind, value, field in step.figures
             if not is_echo(exact(kind, value), stored)
         ]
@@ -106,7 +106,7 @@ def sources_of(run: Run, steps: list[Step]) -> list[Source]:
             stored += given_numbers(tool, step.arguments)
         elif tool:
             inputs[:0] = [
-                Source(given.kind, given.value, str(step.id), AS_INPUT + field, partial(stems_of, field))
+                Origin(given.kind, given.value, str(step.id), AS_INPUT + field, partial(stems_of, field))
                 for field, given in numbers_by_field(tool.input_model, step.arguments)
                 if given.kind != BARE
             ]
@@ -122,12 +122,12 @@ def _finish(step: Step) -> float:
     return step.finished_at.timestamp() if step.finished_at else 0
 
 
-def _said(run: Run, steps: list[Step]) -> list[Source]:
+def _said(run: Run, steps: list[Step]) -> list[Origin]:
     outputs = [step.output for step in steps if step.kind == Kind.MODEL and step.output]
     restated = {(kind, Decimal(value)) for output in outputs for kind, value in output.get("restated", ())}
     prompts = prompts_of(run)
     numbers = numbers_said(prompts) | restated
-    return [Source(kind, value, words=partial(_words_said, prompts, value)) for kind, value in numbers]
+    return [Origin(kind, value, words=partial(_words_said, prompts, value)) for kind, value in numbers]
 
 
 def _words_said(prompts: set[str], value: Decimal) -> Words:
@@ -135,7 +135,7 @@ def _words_said(prompts: set[str], value: Decimal) -> Words:
     return OWN_FIGURE.union(*(words_around(prompt, number) for prompt, number in places))
 
 
-def _profile(run: Run, stored: list[Written]) -> list[Source]:
+def _profile(run: Run, stored: list[Written]) -> list[Origin]:
     """The profile is what the user said in other conversations, and is in front of them to correct."""
     fields = flat_schema(Facts)["properties"]
     known = [
@@ -144,7 +144,7 @@ def _profile(run: Run, stored: list[Written]) -> list[Source]:
         if "x-unit" in fields.get(name, {})
     ]
     return [
-        Source(figure.kind, figure.value, field=name, words=partial(stems_of, f"your {name}"))
+        Origin(figure.kind, figure.value, field=name, words=partial(stems_of, f"your {name}"))
         for name, figure in known
         if not is_echo(figure, stored)
     ]

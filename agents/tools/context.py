@@ -35,19 +35,19 @@ class EntryQuery(Input):
     query: str = Field(min_length=1, max_length=300)
 
 
-class Version(Part):
+class EntryVersion(Part):
     key: str
     version: int
     value: str
 
 
-class Written(Result):
+class EntryWritten(Result):
     key: str
     version: int
 
 
 class Entries(Result):
-    entries: list[Version]
+    entries: list[EntryVersion]
 
 
 @tool("Gather context", agents=("web_researcher", "market_analyst"), outside=True, hearsay=True)
@@ -57,12 +57,12 @@ def gather_context(arguments: Queries, caller: Caller) -> Gathered:
 
 
 @tool("Note for the other agents", agents=SHARING, writes=True, scratch=True, conversational=True, hearsay=True)
-def write_context(arguments: EntryToWrite, caller: Caller) -> Written:
+def write_context(arguments: EntryToWrite, caller: Caller) -> EntryWritten:
     """Keep a named note that other agents in this conversation can read."""
     entry = shared_context.write(
         caller.conversation_id, caller.client, arguments.key, arguments.value, arguments.version
     )
-    return Written(
+    return EntryWritten(
         summary=f"Noted {literal(entry.key)} (version {entry.version}).", key=entry.key, version=entry.version
     )
 
@@ -73,7 +73,7 @@ def read_context(arguments: EntryToRead, caller: Caller) -> Entries:
     versions = shared_context.versions(caller.conversation_id, arguments.key)
     # Writers in parallel each add a version, so the last few are all given.
     rows = versions.filter(version=arguments.version) if arguments.version else versions[:3]
-    entries = [Version(key=row.key, version=row.version, value=row.value) for row in rows]
+    entries = [EntryVersion(key=row.key, version=row.version, value=row.value) for row in rows]
     key = literal(arguments.key)
     summary = f"{key}: {literal(excerpt(entries[0].value, []))}" if entries else f"There is no note called {key}."
     return Entries(summary=summary, entries=entries)
@@ -90,6 +90,6 @@ def search_context(arguments: EntryQuery, caller: Caller) -> Entries:
         for row in shared_context.latest(caller.conversation_id).values()
     }
     best = sorted((row for row, share in shares.items() if share), key=lambda row: -shares[row])[:5]
-    entries = [Version(key=row.key, version=row.version, value=excerpt(row.value, wanted, 1000)) for row in best]
+    entries = [EntryVersion(key=row.key, version=row.version, value=excerpt(row.value, wanted, 1000)) for row in best]
     names = ", ".join(literal(entry.key) for entry in entries)
     return Entries(summary=f"These notes match: {names}." if entries else "No note matches.", entries=entries)

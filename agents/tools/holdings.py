@@ -23,7 +23,7 @@ from strategies.holdings.records import (
     store_holding,
 )
 from strategies.holdings.review import review
-from strategies.holdings.sale import Sale, SaleInput, sale_of
+from strategies.holdings.sale import SaleEstimate, SaleInput, sale_of
 
 AGENTS = ("analyst", "strategist")
 
@@ -56,7 +56,7 @@ def review_portfolio(arguments: NextPurchaseInput, caller: Caller) -> Portfolio:
 
 
 @tool("Tax on selling a holding", agents=("analyst",), card="calculation")
-def estimate_sale(arguments: SaleInput, caller: Caller) -> Sale:
+def estimate_sale(arguments: SaleInput, caller: Caller) -> SaleEstimate:
     """Capital gains tax for each owner, and the cash left, if a saved property or home were sold."""
     return sale_of(find_holding(caller.client, arguments.holding), arguments, timezone.localdate())
 

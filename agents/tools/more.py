@@ -7,7 +7,7 @@ from agents.tools.registry import Caller, tool
 from properties.shapes import Input, Result
 
 
-class Wanted(Input):
+class ToolNames(Input):
     names: list[str] = Field(min_length=1, max_length=4)
 
 
@@ -16,6 +16,6 @@ class Opened(Result):
 
 
 @tool("Find other tools", agents=tuple(roster()), conversational=True, hearsay=True)
-def open_tools(arguments: Wanted, caller: Caller) -> Opened:
+def open_tools(arguments: ToolNames, caller: Caller) -> Opened:
     """Get more of your tools, where one suits the job better than those that you have."""
     return Opened(summary=f"You can now call {', '.join(arguments.names)}.", names=arguments.names)

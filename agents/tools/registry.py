@@ -13,9 +13,8 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from pydantic import ValidationError
 
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import Problem, validated
 from properties.shapes import Input, Result
 from strategies.clients.models import Client
 
@@ -64,10 +63,7 @@ class Tool:
     def read(self, given: Any) -> Input:
         if not isinstance(given, dict):
             raise Problem("The input must be a JSON object.")
-        try:
-            return self.input_model.model_validate(given)
-        except ValidationError as error:
-            raise Problem(describe(error)) from error
+        return validated(self.input_model, given)
 
     def run(self, given: Any, caller: Caller) -> Result:
         """Run it as the user's own act, which needs no approval. Bad input raises `Problem`."""

@@ -1,4 +1,4 @@
-"""The investor's profile and her strategies."""
+"""The investor's profile and strategies."""
 
 from django.utils import timezone
 

@@ -29,7 +29,7 @@ class NewSession(Input):
     title: str = Field("", max_length=120, description="Default: the start of the first message.")
 
 
-class Title(Input):
+class NewTitle(Input):
     title: str = Field(min_length=1, max_length=120)
 
 
@@ -71,9 +71,9 @@ class Sessions(mixins.DestroyModelMixin, ClientWork[Session]):
                 rename(session, given.title)
         return Response(SessionSerializer(session).data, 201)
 
-    @extend_schema(request=body(Title))
+    @extend_schema(request=body(NewTitle))
     def partial_update(self, request: Request, id: UUID) -> Response:
-        rename(session := self.get_object(), read(Title, request.data).title)
+        rename(session := self.get_object(), read(NewTitle, request.data).title)
         return Response(SessionSerializer(session).data)
 
     def perform_destroy(self, instance: Session) -> None:

@@ -14,7 +14,7 @@ from agents.models import Run
 from chat.follow import follow
 from chat.pages.live_text import LiveText
 from chat.pages.progress import plain
-from chat.pages.turns import Turn, turns_of
+from chat.pages.turns import ShownTurn, turns_of
 
 REDRAW_EVERY = 0.25  # seconds, at most
 
@@ -70,15 +70,15 @@ class LiveTurn:
             self.stale.clear()
             await self.redraw()
 
-    async def redraw(self) -> Turn:
-        turn: Turn
+    async def redraw(self) -> ShownTurn:
+        turn: ShownTurn
         turn, message = await database_sync_to_async(self.draw)()
         cards = {card["id"] for card in turn.cards}
         await self.send(message | {"results": bool(cards - self.drawn)})
         self.drawn = cards
         return turn
 
-    def draw(self) -> tuple[Turn, dict[str, Any]]:
+    def draw(self) -> tuple[ShownTurn, dict[str, Any]]:
         run = Run.objects.defer("transcript", "digest").get(id=self.run_id)
         [turn] = turns_of([run], self.drawn)
         message = {

@@ -23,7 +23,7 @@ OPEN_CARDS = 3
 
 
 @dataclass
-class Turn:
+class ShownTurn:
     run: Run
     nodes: list[Node]
     rating: int
@@ -113,7 +113,7 @@ def _order(node: Node) -> tuple[bool, int]:
     return bool(node.tool and node.tool.writes), node.step.position
 
 
-def turns_of(runs: Sequence[Run], drawn: Collection[str] = ()) -> list[Turn]:
+def turns_of(runs: Sequence[Run], drawn: Collection[str] = ()) -> list[ShownTurn]:
     """Two queries, however many runs."""
     ids = [run.id for run in runs]
     steps = defaultdict(list)
@@ -121,4 +121,4 @@ def turns_of(runs: Sequence[Run], drawn: Collection[str] = ()) -> list[Turn]:
         steps[step.run_id].append(step)
     ended = [run.id for run in runs if run.ended]
     ratings = dict(Message.objects.filter(run__in=ended, role=Role.ASSISTANT).values_list("run", "rating"))
-    return [Turn(run, tree(run, steps[run.id]), ratings.get(run.id, 0), drawn) for run in runs]
+    return [ShownTurn(run, tree(run, steps[run.id]), ratings.get(run.id, 0), drawn) for run in runs]

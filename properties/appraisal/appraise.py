@@ -13,7 +13,7 @@ from django.utils import timezone
 from rapidfuzz import fuzz, process
 
 from properties.appraisal import evidence, wording
-from properties.appraisal.evidence import Home, PastSale
+from properties.appraisal.evidence import PastSale, Subject
 from properties.appraisal.from_listing import appraisal_inputs, listing_at, why_not_appraised
 from properties.appraisal.price_moves import Move, doubt_since, move_since
 from properties.appraisal.shapes import AdjustedSale, Appraisal, AppraisalInput
@@ -116,7 +116,7 @@ def _as_recorded(where: StreetAddress, held: list[PastSale], remarks: _Remarks) 
 
 def _home(
     given: AppraisalInput, where: StreetAddress, past: list[PastSale], held: list[PastSale], remarks: _Remarks
-) -> Home:
+) -> Subject:
     """What was not given is taken from its own past sales."""
     recorded = next((sale.home.dwelling for sale in past if sale.home.dwelling), "")
     in_a_block = where.number and any(
@@ -139,16 +139,16 @@ def _home(
     elif not area:
         remarks.basis.append(f"Its area is unknown, so it is taken as typical of the {dwelling}s sold near it.")
     rooms = next((each for each in (given.bedrooms, *(sale.home.bedrooms for sale in past)) if each is not None), None)
-    return Home(where, dwelling, area, rooms)
+    return Subject(where, dwelling, area, rooms)
 
 
-def _kind(sale: PastSale, home: Home) -> str:
+def _kind(sale: PastSale, home: Subject) -> str:
     """A user's sale of no stated kind counts as this home's kind, unless only one of the two has a unit number."""
     return sale.home.dwelling or (home.dwelling if bool(sale.home.where.unit) == bool(home.where.unit) else "")
 
 
 def _priced(
-    place: Place, home: Home, sales: list[PastSale], before: datetime.date, remarks: _Remarks
+    place: Place, home: Subject, sales: list[PastSale], before: datetime.date, remarks: _Remarks
 ) -> dict[str, Any]:
     unadjusted = [
         AdjustedSale(**_shown(sale), adjusted_price=None, likeness=_likeness(sale, home)) for sale in sales[:SHOWN]
@@ -187,7 +187,7 @@ def _priced(
     }
 
 
-def _best(sales: list[PastSale], home: Home, unlikeness: list[float]) -> list[int]:
+def _best(sales: list[PastSale], home: Subject, unlikeness: list[float]) -> list[int]:
     """The most alike of other homes' sales. One large block next door must not fill the list."""
     best, shown = [], Counter[tuple[str, int | None, str]]()
     for at in sorted(range(len(sales)), key=unlikeness.__getitem__):
@@ -199,7 +199,7 @@ def _best(sales: list[PastSale], home: Home, unlikeness: list[float]) -> list[in
     return best[:SHOWN]
 
 
-def _say_how(home: Home, sales: list[PastSale], move: Move | None, before: datetime.date, remarks: _Remarks) -> None:
+def _say_how(home: Subject, sales: list[PastSale], move: Move | None, before: datetime.date, remarks: _Remarks) -> None:
     days = sorted(sale.date for sale in sales)
     with_rooms = home.bedrooms is not None and any(sale.home.bedrooms is not None for sale in sales)
     remarks.basis.insert(
@@ -247,7 +247,7 @@ def _shown(sale: PastSale) -> dict[str, Any]:
     }
 
 
-def _likeness(sale: PastSale, home: Home) -> str:
+def _likeness(sale: PastSale, home: Subject) -> str:
     theirs, ours = sale.home.where, home.where
     if not ours.street or theirs.street != ours.street:
         return "Same suburb"

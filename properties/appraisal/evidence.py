@@ -23,7 +23,7 @@ _AREAS = {"house": (40, 1e8), "unit": (20, 400)}
 _ONE_SALE = datetime.timedelta(days=120)
 
 
-class Home(NamedTuple):
+class Subject(NamedTuple):
     where: StreetAddress
     dwelling: str  # house, unit, land or other; "" where it is unknown
     area: float | None = None
@@ -36,7 +36,7 @@ class Home(NamedTuple):
 
 class PastSale(NamedTuple):
     address: str
-    home: Home
+    home: Subject
     price: float
     date: datetime.date
     source: str
@@ -59,7 +59,7 @@ def official_sales(place: Place, street: str, before: datetime.date) -> list[Pas
     return [
         PastSale(
             address,
-            Home(read_address(address), dwelling, usable_area(area, dwelling)),
+            Subject(read_address(address), dwelling, usable_area(area, dwelling)),
             price,
             datetime.date.fromisoformat(day),
             NSW_SALES.credit,
@@ -74,7 +74,7 @@ def users_sales(user: User, place: Place, before: datetime.date) -> list[PastSal
         if sale.date < before and sale.price >= LOWEST_PRICE:
             dwelling = DWELLING_OF.get(sale.property_type, "other")
             where = read_address(sale.address.partition(f", {place.name}")[0])
-            home = Home(where, dwelling, usable_area(sale.land_area, dwelling), sale.bedrooms)
+            home = Subject(where, dwelling, usable_area(sale.land_area, dwelling), sale.bedrooms)
             found.append(PastSale(sale.address, home, float(sale.price), sale.date, sale.source, own=True))
     return found
 
@@ -97,7 +97,7 @@ def each_once(own: list[PastSale], official: list[PastSale]) -> list[PastSale]:
     return merged
 
 
-def nearest(sales: list[PastSale], home: Home) -> list[PastSale]:
+def nearest(sales: list[PastSale], home: Subject) -> list[PastSale]:
     """As many as can be weighed quickly: the latest, the home's neighbours, and others of its neighbours' years."""
     latest = sorted(sales, key=lambda sale: sale.date, reverse=True)
     if len(latest) <= MOST_WEIGHED:

@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from properties.appraisal.evidence import Home, PastSale
+from properties.appraisal.evidence import PastSale, Subject
 
 Array = NDArray[np.float64]
 
@@ -93,7 +93,7 @@ def _centred(values: Sequence[float | None], sales: int) -> tuple[Array, Array]:
     return np.nan_to_num(given - np.nanmedian(given[:sales])), np.isnan(given).astype(float)
 
 
-def _like_its_street(area: Array, unknown: Array, homes: Sequence[Home], sales: int) -> Array:
+def _like_its_street(area: Array, unknown: Array, homes: Sequence[Subject], sales: int) -> Array:
     """An unknown area is the middle one of its street, with the suburb's counted as one of them."""
     streets = defaultdict[str, list[float]](lambda: [0.0])
     for at in np.flatnonzero(1 - unknown[:sales]).tolist():
@@ -105,7 +105,7 @@ def _apart(values: Array) -> Array:
     return np.abs(np.subtract.outer(values, values))
 
 
-def _by_place(homes: Sequence[Home], like_area: Array, effects: Effects) -> Array:
+def _by_place(homes: Sequence[Subject], like_area: Array, effects: Effects) -> Array:
     where = [home.where for home in homes]
     street = _same(each.street or None for each in where)
     numbered = _same(each.street if each.number is not None else None for each in where)
@@ -123,7 +123,7 @@ def _by_place(homes: Sequence[Home], like_area: Array, effects: Effects) -> Arra
     )
 
 
-def weigh(sales: Sequence[PastSale], wanted: Sequence[Home], effects: Effects) -> list[Weighed]:
+def weigh(sales: Sequence[PastSale], wanted: Sequence[Subject], effects: Effects) -> list[Weighed]:
     """Price each of `wanted`, which are of the same suburb and kind as the sales."""
     count, homes, latest = len(sales), [*(sale.home for sale in sales), *wanted], max(sale.date for sale in sales)
     days: list[date] = [*(sale.date for sale in sales), *[latest] * len(wanted)]

@@ -16,7 +16,7 @@ from properties.lib.errors import Problem
 from properties.listings.addresses import find_locality, is_numbered
 from properties.listings.details import Comparable, Details, ListingToSave, details_of, facts_in
 from properties.listings.grid import cells_at
-from properties.listings.identity import Claim, digest, identify
+from properties.listings.identity import KeyedRecord, digest, identify
 from properties.listings.merging import ListingDraft
 from properties.listings.models import RESULTS, ImportedRow, Listing, Status, plain
 from properties.listings.pasted import LONGEST_TEXT
@@ -80,7 +80,7 @@ def rehearse(user: User, record: Record, typed: Collection[str], source: str) ->
     return saving
 
 
-def _add(batch: Batch, claim: Claim, draft: ListingDraft | None, typed: Collection[str]) -> ListingDraft:
+def _add(batch: Batch, claim: KeyedRecord, draft: ListingDraft | None, typed: Collection[str]) -> ListingDraft:
     record = claim.record
     if draft and not claim.vague:
         held = draft.listing
@@ -94,7 +94,7 @@ def _add(batch: Batch, claim: Claim, draft: ListingDraft | None, typed: Collecti
             if len(both) > LONGEST_TEXT:
                 raise Problem(f"notes: with those that you already have, they are over {LONGEST_TEXT:,} characters")
             record = record.model_copy(update={"notes": both})
-    return batch.merge(Claim(record, claim.key), draft, record.topics(), typed).draft
+    return batch.merge(KeyedRecord(record, claim.key), draft, record.topics(), typed).draft
 
 
 @transaction.atomic
@@ -144,7 +144,7 @@ def edit(user: User, listing_id: int, details: Details, fields: Collection[str])
     if typed & {"status", "price"}:
         record = _with_offer(record, draft, fields)
     place = {name: getattr(record if name in fields else listing, name) for name in _PLACE}
-    claim = Claim(record.model_copy(update=place | {"example": listing.example}), listing.key)
+    claim = KeyedRecord(record.model_copy(update=place | {"example": listing.example}), listing.key)
     if "address" in typed:
         claim = _readdressed(user, listing, claim.record, fields)
     news = {"offer" if fact in ("status", "price") else fact for fact in typed}
@@ -179,7 +179,7 @@ def _with_offer(record: Record, draft: ListingDraft, fields: Collection[str]) ->
     return record.model_copy(update=more | {"status": status} | ({} if status in RESULTS else {"sold_on": None}))
 
 
-def _readdressed(user: User, listing: Listing, record: Record, fields: Collection[str]) -> Claim:
+def _readdressed(user: User, listing: Listing, record: Record, fields: Collection[str]) -> KeyedRecord:
     if {"suburb", "state"} & set(fields) and "postcode" not in fields:
         # The old postcode is kept only for want of a better one, as when a spelling is corrected.
         where = find_locality(record.suburb, record.state, "") if record.suburb and record.state else None

@@ -23,7 +23,7 @@ _LINK_WITH_AN_ID = re.compile(r"https?://(?:www\.)?([^#?]*\d{5}[^#?]*?)/?(?:[#?]
 
 
 @dataclass(slots=True)
-class Claim:
+class KeyedRecord:
     """A record whose place is certain, and the key of its property ("" for a feed's news that has only an id)."""
 
     record: Record
@@ -37,24 +37,24 @@ class FileRow:
 
     __slots__ = ("disputed", "key", "offset", "spool", "vague", "where")
 
-    def __init__(self, where: str, claim: Claim, spool: IO[bytes]) -> None:
+    def __init__(self, where: str, claim: KeyedRecord, spool: IO[bytes]) -> None:
         self.where, self.key, self.vague, self.disputed = where, claim.key, claim.vague, False
         self.spool, self.offset = spool, spool.tell()
         pickle.dump(claim.record, spool)
 
-    def unpacked(self) -> Claim:
+    def unpacked(self) -> KeyedRecord:
         """Only once every row has been written."""
         self.spool.seek(self.offset)
-        return Claim(pickle.load(self.spool), self.key, self.vague, self.disputed)
+        return KeyedRecord(pickle.load(self.spool), self.key, self.vague, self.disputed)
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
-def identify(record: Record, locality: Callable[[str, str, str], Whereabouts]) -> Claim:
+def identify(record: Record, locality: Callable[[str, str, str], Whereabouts]) -> KeyedRecord:
     if record.external_id and not record.address and not record.suburb:
-        return Claim(record, "")
+        return KeyedRecord(record, "")
     street, suburb, state, postcode = split_address(record.address, record.suburb)
     where = locality(suburb, record.state or state, record.postcode or postcode)
     street = "" if is_withheld(street) else street
@@ -62,12 +62,12 @@ def identify(record: Record, locality: Callable[[str, str, str], Whereabouts]) -
         update={"address": street, "suburb": where.suburb, "state": where.state, "postcode": where.postcode}
     )
     if is_numbered(street):
-        return Claim(record, address_key(street, where.suburb, where.state))
+        return KeyedRecord(record, address_key(street, where.suburb, where.state))
     if record.external_id:
-        return Claim(record, address_key(record.external_id, where.suburb, where.state))
+        return KeyedRecord(record, address_key(record.external_id, where.suburb, where.state))
     if key := link_key(record):
-        return Claim(record, key)
-    return Claim(record, description_key(record), vague=True)
+        return KeyedRecord(record, key)
+    return KeyedRecord(record, description_key(record), vague=True)
 
 
 def link_key(described: Record | Listing) -> str | None:

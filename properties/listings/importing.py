@@ -21,7 +21,7 @@ from properties.lib.files.archives import MB
 from properties.lib.files.documents import Document, check_size
 from properties.listings import columns, reaxml, spreadsheets
 from properties.listings.addresses import find_locality
-from properties.listings.identity import Claim, FileRow, identify, keep_apart
+from properties.listings.identity import FileRow, KeyedRecord, identify, keep_apart
 from properties.listings.import_report import ImportReport
 from properties.listings.merging import ListingDraft, Merge
 from properties.listings.models import RESULTS, ImportedRow
@@ -108,7 +108,7 @@ class _Saving:
     leave_deleted: bool
     first_rows: dict[str, str] = field(default_factory=dict)  # by the listing's key
 
-    def save(self, claims: dict[str, Claim]) -> None:
+    def save(self, claims: dict[str, KeyedRecord]) -> None:
         before, batch = Rereading(self.report.name, self.content, claims), Batch(self.user, self.report.name)
         merged: dict[str, ListingDraft] = {}
         with transaction.atomic():
@@ -130,7 +130,7 @@ class _Saving:
             batch.write()
             before.remember(self.user, {key: draft.listing.pk for key, draft in merged.items()})
 
-    def _merge(self, batch: Batch, claim: Claim, row: ImportedRow | None, news: list[str]) -> Merge:
+    def _merge(self, batch: Batch, claim: KeyedRecord, row: ImportedRow | None, news: list[str]) -> Merge:
         draft = batch.find(claim)
         earlier = batch.by_pk.get(row.listing_id or 0) if row else None
         if not draft and earlier and ("address" in earlier.listing.edited or not news):
@@ -139,7 +139,7 @@ class _Saving:
             raise UnknownListing("you deleted this listing, and its row has not changed")
         return batch.merge(claim, draft, news if draft and draft.stored else claim.record.topics())
 
-    def _account_for(self, where: str, claim: Claim, merge: Merge) -> None:
+    def _account_for(self, where: str, claim: KeyedRecord, merge: Merge) -> None:
         report = self.report
         report.kept += 1
         report.past_results += claim.record.status in RESULTS

@@ -8,7 +8,7 @@ from typing import Any
 
 from properties.formats import rounded
 from properties.listings.grid import AUSTRALIA
-from properties.listings.identity import Claim
+from properties.listings.identity import KeyedRecord
 from properties.listings.models import RESULTS, Listing, ListingPrice, Status
 from properties.listings.records import FACTS, WORDS
 
@@ -35,7 +35,7 @@ class ListingDraft:
 @dataclass
 class Merge:
     draft: ListingDraft
-    claim: Claim
+    claim: KeyedRecord
     source: str
     today: date
     news: Collection[str]  # the topics to take from the record

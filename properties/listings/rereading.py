@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 
-from properties.listings.identity import Claim, digest
+from properties.listings.identity import KeyedRecord, digest
 from properties.listings.models import ImportedRow
 from properties.listings.records import TOPICS, Record
 from properties.market.bulk import insert, update
@@ -15,7 +15,7 @@ from properties.market.bulk import insert, update
 FILES_REMEMBERED = 12
 
 
-def key_of(claim: Claim) -> str:
+def key_of(claim: KeyedRecord) -> str:
     return claim.key or digest(claim.record.external_id)
 
 
@@ -32,7 +32,7 @@ def _marks(record: Record) -> dict[str, str]:
 class Rereading:
     """Some rows of one file, by their names, against what was imported before."""
 
-    def __init__(self, name: str, content: str, claims: dict[str, Claim]) -> None:
+    def __init__(self, name: str, content: str, claims: dict[str, KeyedRecord]) -> None:
         self.name, self.content = digest(name)[:8], content[:12]
         self.marks = {where: _marks(claim.record) for where, claim in claims.items()}
         said = defaultdict[str, set[str]](set)
@@ -44,7 +44,7 @@ class Rereading:
     def load(self, user: User) -> None:
         self.rows = {row.key: row for row in ImportedRow.objects.filter(user=user, key__in=self.said)}
 
-    def news(self, where: str, claim: Claim) -> list[str]:
+    def news(self, where: str, claim: KeyedRecord) -> list[str]:
         before = self._last_time(self.rows.get(key_of(claim))).split()
         return [topic for topic, mark in self.marks[where].items() if mark not in before]
 

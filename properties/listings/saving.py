@@ -13,7 +13,7 @@ from django.utils import timezone
 from properties.changes import announce
 from properties.lib.errors import Problem
 from properties.listings.addresses import find_locality
-from properties.listings.identity import Claim
+from properties.listings.identity import KeyedRecord
 from properties.listings.merging import ListingDraft, Merge
 from properties.listings.models import Listing, ListingFact, ListingPrice, Status
 from properties.market.bulk import in_pieces, insert, update
@@ -41,7 +41,7 @@ class Batch:
         self.by_id: dict[str, ListingDraft] = {}  # the feed's
         self.by_pk: dict[int, ListingDraft] = {}
 
-    def load(self, claims: Sequence[Claim] = (), pks: Sequence[int] = ()) -> None:
+    def load(self, claims: Sequence[KeyedRecord] = (), pks: Sequence[int] = ()) -> None:
         """Fetch the listings that these may be about, with their prices."""
         listings = self.user.listings
         for some in in_pieces(claims):
@@ -60,15 +60,15 @@ class Batch:
         for price in ListingPrice.objects.filter(listing__in=list(fresh)):
             fresh[price.listing_id].prices.append(price)
 
-    def find(self, claim: Claim) -> ListingDraft | None:
+    def find(self, claim: KeyedRecord) -> ListingDraft | None:
         return self.by_key.get(claim.key) or self._with_id(claim)
 
-    def _with_id(self, claim: Claim) -> ListingDraft | None:
+    def _with_id(self, claim: KeyedRecord) -> ListingDraft | None:
         return self.by_id.get(claim.record.external_id) if claim.record.external_id else None
 
     def merge(
         self,
-        claim: Claim,
+        claim: KeyedRecord,
         draft: ListingDraft | None,
         news: Collection[str],
         typed: Collection[str] | None = None,
@@ -77,7 +77,7 @@ class Batch:
         """With no draft, the record becomes a new listing."""
         record, with_id = claim.record, self._with_id(claim)
         if with_id and not record.address and not record.address_hidden:
-            claim, draft = Claim(record, ""), with_id
+            claim, draft = KeyedRecord(record, ""), with_id
         if not draft:
             draft = self._begin(claim)
         listing, key = draft.listing, draft.listing.key
@@ -95,7 +95,7 @@ class Batch:
             self.by_key[listing.key] = self.by_key.pop(key)
         return merge
 
-    def _begin(self, claim: Claim) -> ListingDraft:
+    def _begin(self, claim: KeyedRecord) -> ListingDraft:
         if not claim.key:
             raise UnknownListing("no address, and its id is not that of a listing you have")
         record = claim.record

@@ -13,6 +13,7 @@ from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.capital_gains.cgt import calculate_cgt
 from strategies.finance.capital_gains.cgt_shapes import Cgt, CgtInput
 from strategies.finance.capital_gains.gains import REFORM_DAY
+from strategies.finance.decisions.former_homes import claims_absence, first_let
 from strategies.finance.decisions.owned_rental import grown_value
 from strategies.finance.decisions.year_of_sale import year_of_sale
 from strategies.finance.fields import Day, Dollars, GrowthRate, advanced
@@ -45,7 +46,7 @@ class SaleInput(Input):
     buying_costs: Amount | None = advanced(None, "Duty and other buying costs", "Those that are not saved with it.")
     capital_works_claimed: Amount | None = advanced(None, "Capital works claimed", "In all, by the sale.")
     construction_cost: Amount | None = advanced(None, "Original construction cost")
-    absence_rule: bool = advanced(True, "Use the six-year absence rule", "For a former home.")
+    absence_rule: bool | None = advanced(None, "Use the six-year absence rule", "If left out: unless you own a home.")
 
 
 class OwnersGain(Part):
@@ -56,7 +57,7 @@ class OwnersGain(Part):
     tax: Money | None
 
 
-class Sale(Calculation):
+class SaleEstimate(Calculation):
     tax: Money | None = Field(description="Needs each owner's taxable income.")
     division_293: Money | None = Field(None, title="Division 293 tax", description="Not part of tax.")
     medicare_levy_surcharge: Money | None = Field(None, description="Not part of tax.")
@@ -200,14 +201,18 @@ def opening_input(holding: Holding) -> dict[str, Any]:
     return {"owners": [{"name": each.name} for each in _held(holding, household_of(holding.client)).owners]}
 
 
-def sale_of(holding: Holding, given: SaleInput, today: date) -> Sale:
+def sale_of(holding: Holding, given: SaleInput, today: date) -> SaleEstimate:
     household, notes = household_of(holding.client), Notes()
     sold = notes.fill(given, "sale_date", today)
     held = _as_given(saved := _held(holding, household), given, sold)
     price = _price(held, given, today, sold, notes)
     notes.defaults(given, "selling_percent")
     selling = cents(price * given.selling_percent / 100)
-    whole = cgt_input(held, household, price, price - selling, sold, today, notes, given.absence_rule)
+    if first_let(held):
+        absence = claims_absence(given, household.holdings, bool(household.home), notes)
+    else:
+        absence = given.absence_rule is not False
+    whole = cgt_input(held, household, price, price - selling, sold, today, notes, absence)
     about_incomes, owners = Notes(), whole.owners or []
     outlook = given.model_dump(include={"growth_percent", "inflation_percent"})
     then = year_of_sale(household.holdings, saved, owners, sold, today, outlook)
@@ -230,8 +235,6 @@ def sale_of(holding: Holding, given: SaleInput, today: date) -> Sale:
         own = each if each.field in SaleInput.model_fields else each.model_copy(update={"field": None})
         notes.assumptions.setdefault(each.field or each.label, own)
     notes.take_warnings(gain)
-    if household.home and held.use != "home" and "absence_rule" in notes.assumptions:
-        notes.warn("While the absence rule covers this property, the home that you live in is not exempt.")
     about_loans, lost = "", notes.assumptions.get(_LOSSES)
     if loans.elsewhere:
         about_loans = (
@@ -246,7 +249,7 @@ def sale_of(holding: Holding, given: SaleInput, today: date) -> Sale:
     )
     opening, noted = f"On a sale for {money(price)}: ", notes.fields()
     noted["sources"] = list({each.title: each for each in [*gain.sources, *noted["sources"]]}.values())
-    return Sale(
+    return SaleEstimate(
         summary=f"{opening}{gain.summary[0].lower()}{gain.summary[1:]}{rest}",
         findings=f"{opening}{gain.findings[0].lower()}{gain.findings[1:]}{rest}",
         tax=tax,

@@ -7,7 +7,7 @@ from properties.appraisal.shapes import AdjustedSale, Appraisal
 from properties.display.labels import words
 from properties.listings.comparables import Comparable, Comparables
 from properties.market.periods import in_words
-from properties.market.series.area_rates import Count, Evidence, Rate
+from properties.market.series.area_rates import AreaRate, Count, Evidence
 from properties.market.series.prices_and_rents import DwellingFigures, Median, Sourced
 from properties.market.suburbs.stats import SuburbStats
 from properties.planning.results import AddressCheck
@@ -121,7 +121,7 @@ def dwellings_of(found: SuburbStats) -> dict[str, DwellingFigures]:
     return kinds
 
 
-def wider_figures(area: Evidence | None) -> dict[str, Count | Rate]:
+def wider_figures(area: Evidence | None) -> dict[str, Count | AreaRate]:
     names = ("population", "population_growth", "approvals", "supply", "unemployment")
     return {words(name): each for name in names if (each := getattr(area, name, None))}
 
@@ -130,7 +130,7 @@ def _wider_area(area: Evidence) -> Table:
     rows = [
         [
             Cell(value=name),
-            _percent(each.value) if isinstance(each, Rate) else Cell(value=f"{each.value:,}"),
+            _percent(each.value) if isinstance(each, AreaRate) else Cell(value=f"{each.value:,}"),
             Cell(value=each.note),
             Cell(value=each.area),
         ]

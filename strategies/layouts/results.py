@@ -7,7 +7,7 @@ from properties.lib.schemas import flat_schema
 from strategies.calculators import CALCULATORS
 from strategies.finance.planning.shapes import Plan
 from strategies.finance.portfolio.portfolio import Portfolio
-from strategies.holdings.sale import Sale
+from strategies.holdings.sale import SaleEstimate
 from strategies.layouts import decisions, lending, planning, rentals, taxes, ventures
 from strategies.layouts.arranging import Arrangement
 from strategies.layouts.parts import Layout
@@ -43,7 +43,7 @@ ARRANGEMENTS: dict[str, Callable[[Arrangement], None]] = {
     "calculate_commercial": ventures.commercial,
     "check_smsf": ventures.smsf,
 }
-ON_SAVED_WORK = {"review_portfolio": Portfolio, "estimate_sale": Sale, "draft_plan": Plan}
+ON_SAVED_WORK = {"review_portfolio": Portfolio, "estimate_sale": SaleEstimate, "draft_plan": Plan}
 
 
 def layout_of(tool: str, result: dict[str, Any]) -> Layout:

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from agents.figures.sources import figures_of
-from agents.figures.tracing import Source, match
+from agents.figures.tracing import Origin, match
 from agents.tools.registry import all_tools
 from properties.numbers.in_answers import figures_in
 from tests.support.market_files import adelaide
@@ -44,7 +44,7 @@ def test_amounts_and_rates_are_figures_and_other_numbers_are_not(text, figures):
     ],
 )
 def test_a_figure_is_matched_to_the_precision_shown(text, status):
-    assert match(text, figures_in(text), [Source("money", Decimal(22275), "step")])[0]["status"] == status
+    assert match(text, figures_in(text), [Origin("money", Decimal(22275), "step")])[0]["status"] == status
 
 
 @pytest.mark.parametrize(

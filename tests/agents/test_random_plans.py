@@ -15,7 +15,7 @@ from agents.engine.transitions import load
 from agents.llm.exchange import Call, Reply
 from agents.llm.faults import ModelFault
 from agents.models import Run, Step
-from chat.follow import Position
+from chat.follow import ReadSoFar
 from chat.models import Preferences
 from properties.lib.errors import Problem
 from tests.support.openai_wire import check_history
@@ -167,7 +167,7 @@ def test_every_run_ends_and_no_invariant_breaks(seed, caller, probe, monkeypatch
 
     for run in Run.objects.all():
         assert run.ended and not run.steps.filter(error__contains="internal error").exists()
-        events, position, texts = [event.data for event in run.events.all()], Position(), {}
+        events, position, texts = [event.data for event in run.events.all()], ReadSoFar(), {}
         for change in position.take(events):
             if change["type"] in ("text", "reset"):
                 texts[change["step"]] = change.get("whole", "")

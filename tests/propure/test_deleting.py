@@ -13,7 +13,7 @@ from django.db import connection
 from agents.models import Event, Run, Usage
 from agents.tools.registry import all_tools
 from chat.conversations import delete_conversation
-from chat.follow import Position
+from chat.follow import ReadSoFar
 from properties.imports.jobs import inbox
 from properties.market.models import ImportJob
 from propure import wiping
@@ -58,7 +58,7 @@ def test_a_conversation_goes_from_the_turns_that_found_it_and_the_rest_of_them_s
     run.refresh_from_db()
     assert run.text == "You said “(deleted)”, worth $(deleted). Your bonus will pay for the deposit."
     assert "My bonus" in str(run.transcript)
-    replayed = Position().take(list(Event.objects.filter(run=run).values_list("data", flat=True)))
+    replayed = ReadSoFar().take(list(Event.objects.filter(run=run).values_list("data", flat=True)))
     assert "".join(change["text"] for change in replayed if change["type"] == "text") == run.text
     assert Usage.objects.exclude(error="").count() == 1
 

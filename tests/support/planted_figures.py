@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from agents.figures.sources import figures_of
-from agents.figures.tracing import Source, match
+from agents.figures.tracing import Origin, match
 from agents.tools.registry import all_tools
 from properties.numbers.in_answers import figures_in
 from properties.states import STATE_NAMES
@@ -50,7 +50,7 @@ def measure(caller, chance, answers):
             tool = all_tools()[name]
             compacts[name] = tool.run(given, caller).compact()
             sources += [
-                Source(kind, Decimal(str(value)), name) for kind, value, _ in figures_of(tool, given, compacts[name])
+                Origin(kind, Decimal(str(value)), name) for kind, value, _ in figures_of(tool, given, compacts[name])
             ]
         flow = compacts["calculate_cash_flow"]
         large = [abs(flow[name]) for name in MONEY if abs(flow[name]) >= 1500]

@@ -7,7 +7,7 @@ from agents.basic.ask import Json
 from agents.basic.form import Form
 from agents.basic.job import LOAN, PERSON, RUNNING, Job, names
 from agents.basic.jobs.taxes import choose_owner, co_owners
-from agents.basic.reading.choices import Choice
+from agents.basic.reading.choices import Phrase
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.message import EACH, Reading
 from properties.formats import as_number, listed, money
@@ -79,7 +79,7 @@ def _read_assets(reading: Reading, earlier: Json) -> None:
     for number in amounts:
         number.name = "asset_cost" if rows else ""
     if rows or named:
-        reading.choices.append(Choice("assets", rows, 0, 0))
+        reading.choices.append(Phrase("assets", rows, 0, 0))
 
 
 def _needs_a_life(row: Json) -> bool:

@@ -7,7 +7,7 @@ from agents.basic.ask import Ask, Json
 from agents.basic.facts import FACTS, PROFILE
 from agents.basic.job import Job, names
 from agents.basic.jobs.loans import own_rent
-from agents.basic.reading.choices import Choice
+from agents.basic.reading.choices import Phrase
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.reading.own_facts import is_partners, whose
@@ -65,7 +65,7 @@ def _replies(reading: Reading, earlier: Json) -> None:
     own_rent(reading, earlier)
     short = len(reading.text.split()) <= 8
     if earlier["asking"] and not reading.numbers and short and reading.has(_DECLINING):
-        reading.choices.append(Choice("declined", True, 0, 0))
+        reading.choices.append(Phrase("declined", True, 0, 0))
         return
     for fact in (each for each in asking if each not in reading.names):
         reading.fill_in_thousands(fact)
@@ -75,7 +75,7 @@ def _replies(reading: Reading, earlier: Json) -> None:
         words = dict(FACTS[fact].get("replies", nothing))
         chosen = [value for value, pattern in words.items() if reading.has(pattern)]
         if fact not in reading.names and short and len(chosen) == 1 and (fact != "goal" or not reading.has(r"not|no")):
-            reading.choices.append(Choice(fact, chosen[0], 0, 0))
+            reading.choices.append(Phrase(fact, chosen[0], 0, 0))
     # Income comes by the year. And in "nurse, 92k, 55k saved", one of the pair is named and one amount is left.
     for number in reading.could_be("income") if "income" not in reading.names else ():
         opens = not reading.before(number).rstrip().endswith((" at", " for", " under", " of", " save", " to", " on"))

@@ -15,7 +15,7 @@ _NO_LONGER = re.compile(r"(?: \w+){0,2} (?:since|any ?more|for)\b")  # "I have n
 
 
 @dataclass(frozen=True)
-class Choice:
+class Phrase:
     name: str
     value: Any
     start: int
@@ -28,7 +28,7 @@ def _rows() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     return [(row, any_of(row["words"])) for row in rows if row["words"]]
 
 
-def choices(text: str) -> list[Choice]:
+def choices(text: str) -> list[Phrase]:
     """`text` is in lower case. They come in order, so that the last mention of a fact wins."""
     found = []
     for row, pattern in _rows():
@@ -41,7 +41,7 @@ def choices(text: str) -> list[Choice]:
             denied = _NOT.search(text[max(0, match.start() - 30) : match.start()])
             denied = None if "says" in row and _NO_LONGER.match(text, match.end()) else denied
             if (value := row.get("denied" if denied else "value")) is not None:
-                found.append(Choice(row["name"], value, *match.span()))
+                found.append(Phrase(row["name"], value, *match.span()))
     # Of two mentions that end together, as in "not comfortable with debt", the longer is the truer.
     return sorted(found, key=lambda each: (each.end, -each.start))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from agents.basic.reading.choices import Choice
+from agents.basic.reading.choices import Phrase
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.message import Reading
 
@@ -87,4 +87,4 @@ def label_home_history(reading: Reading, earlier: dict[str, Any]) -> None:
                 number.name = "value_when_first_rented"
         last = number.name
     found = {"let_first": let_first, "was_let": was_let, "was_home": reading.has(_SURELY_HOME)}
-    reading.choices += [Choice(name, True, 0, 0) for name, holds in found.items() if holds and name not in earlier]
+    reading.choices += [Phrase(name, True, 0, 0) for name, holds in found.items() if holds and name not in earlier]

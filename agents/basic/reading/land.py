@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from agents.basic.reading.choices import Choice
+from agents.basic.reading.choices import Phrase
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.message import EACH, Reading
 
@@ -77,4 +77,4 @@ def read_land(reading: Reading, earlier: dict[str, Any]) -> None:
             holders = [*earlier.get("land_holders", [JOINT if earlier.get("joint") else OWN] * count), *holders]
         elif len(values) == 1 and "joint" in reading.names:
             holders = [JOINT]
-        reading.choices.append(Choice("land_holders", holders, 0, 0))
+        reading.choices.append(Phrase("land_holders", holders, 0, 0))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from agents.basic.reading.choices import Choice, choices
+from agents.basic.reading.choices import Phrase, choices
 from agents.basic.reading.labelling import Labelled, is_count, labelled
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.shorthand import in_full, in_plain_digits
@@ -45,7 +45,7 @@ class Message:
 class Reading:
     text: str  # in lower case, with an x for each place
     numbers: list[Labelled]
-    choices: list[Choice]
+    choices: list[Phrase]
     spots: list[Spot]
 
     @property

@@ -30,16 +30,16 @@ class Count(AreaFigure):
     value: int
 
 
-class Rate(AreaFigure):
+class AreaRate(AreaFigure):
     value: Percent
 
 
 class Evidence(Part):
     population: Count | None = None
-    population_growth: Rate | None = Field(None, description="A year, compounded.")
+    population_growth: AreaRate | None = Field(None, description="A year, compounded.")
     approvals: Count | None = Field(None, description="Dwellings approved. Not all are built.")
-    supply: Rate | None = Field(None, description="A year's approvals, against an estimate of the dwellings there.")
-    unemployment: Rate | None = None
+    supply: AreaRate | None = Field(None, description="A year's approvals, against an estimate of the dwellings there.")
+    unemployment: AreaRate | None = None
     notes: list[str] = Field(default_factory=list, description="Where the place's area is uncertain or split.")
 
     def in_words(self) -> list[str]:
@@ -51,7 +51,7 @@ class Evidence(Part):
             "Unemployment": self.unemployment,
         }
         return [
-            f"{name}: {percent(each.value, 1) if isinstance(each, Rate) else f'{each.value:,}'} {each.note} "
+            f"{name}: {percent(each.value, 1) if isinstance(each, AreaRate) else f'{each.value:,}'} {each.note} "
             f"({each.area}; {each.source})."
             for name, each in figures.items()
             if each
@@ -108,7 +108,7 @@ def _population(held: Sequence[Series]) -> Count | None:
     return None
 
 
-def _population_growth(held: Sequence[Series]) -> Rate | None:
+def _population_growth(held: Sequence[Series]) -> AreaRate | None:
     for series in _newest_first(held, "population"):
         end = series.latest
         for years in (5, 1):
@@ -117,7 +117,7 @@ def _population_growth(held: Sequence[Series]) -> Rate | None:
                 yearly = rounded(100 * ((end.value / start.value) ** (1 / years) - 1), 1)
                 span = f"a year over the {years} years" if years > 1 else "in the year"
                 note = f"{span} to June {last_day(end.period).year}"
-                return Rate(value=yearly, note=note, **_origin(series))
+                return AreaRate(value=yearly, note=note, **_origin(series))
     return None
 
 
@@ -152,7 +152,7 @@ def _part_year_of_approvals(held: Sequence[Series]) -> Count | None:
     return None
 
 
-def _supply(held: Sequence[Series], homes_a_person: float | None) -> Rate | None:
+def _supply(held: Sequence[Series], homes_a_person: float | None) -> AreaRate | None:
     approvals, people = _year_of_approvals(held), _population(held)
     if not (approvals and people and homes_a_person) or people.value < FEWEST_RESIDENTS:
         return None
@@ -160,14 +160,14 @@ def _supply(held: Sequence[Series], homes_a_person: float | None) -> Rate | None
     note = f"of about {round(dwellings, -1):,} dwellings, with {approvals.value:,} approved {approvals.note}"
     source = f"Propure's estimate from {approvals.source}"
     value = rounded(Decimal(100 * approvals.value) / max(dwellings, 1), 1)
-    return Rate(value=value, period=approvals.period, area=approvals.area, source=source, note=note)
+    return AreaRate(value=value, period=approvals.period, area=approvals.area, source=source, note=note)
 
 
-def _unemployment(held: Sequence[Series]) -> Rate | None:
+def _unemployment(held: Sequence[Series]) -> AreaRate | None:
     for series in _newest_first(held, "unemployment"):
         end = series.latest
         note = f"over the year to {last_day(end.period):%B %Y}"
         if before := series.readings.get(years_before(end.period, 1)):
             note += f", from {percent(before.value, 1)} a year before"
-        return Rate(value=rounded(end.value, 1), note=note, **_origin(series))
+        return AreaRate(value=rounded(end.value, 1), note=note, **_origin(series))
     return None

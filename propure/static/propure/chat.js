@@ -7,7 +7,7 @@ const dialog = byId("dialog");
 
 // Turns
 
-// The server opens a live turn's steps and folds them at the end, unless the user has chosen for herself.
+// The server opens a live turn's steps and folds them at the end, unless the user has chosen otherwise.
 document.addEventListener("click", ({ target }) => {
   const fold = target.closest("summary")?.parentElement;
   if (fold) fold.chosen = true;

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from strategies.finance.capital_gains.gains import tax_on_gain
 from strategies.finance.decisions.rental import tax_on_sale, tax_saved
-from strategies.finance.rentals.selling import Outcome
+from strategies.finance.rentals.selling import HeldAndSold
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.income_tax import total_tax
 from strategies.finance.tax.owners import Owner
@@ -19,7 +19,7 @@ def _least(people: Sequence[Owner], tax: Callable[[Owner, Decimal], Decimal]) ->
     return min(sum(map(tax, people, parts), ZERO) for parts in ways)
 
 
-def trust_sale_tax(outcome: Outcome, people: Sequence[Owner]) -> Decimal:
+def trust_sale_tax(outcome: HeldAndSold, people: Sequence[Owner]) -> Decimal:
     """The first person has had the trust's rent. The gain can be shared."""
     gain, last = outcome.gains[0].gain, outcome.years[-1].taxes[0]
 
@@ -31,7 +31,7 @@ def trust_sale_tax(outcome: Outcome, people: Sequence[Owner]) -> Decimal:
     return _least(people, tax)
 
 
-def dividend_tax(outcome: Outcome, people: Sequence[Owner], years: int) -> Decimal:
+def dividend_tax(outcome: HeldAndSold, people: Sequence[Owner], years: int) -> Decimal:
     """What the shareholders pay beyond their franking credits. Their own cash was a loan, and comes back untaxed."""
     if outcome.profit <= 0:
         return ZERO

@@ -1,7 +1,11 @@
 """What a rental's history as the home means for its sale."""
 
+from collections.abc import Sequence
 from datetime import date
 
+from properties.formats import listed
+from properties.shapes import Input
+from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.main_residence import ABSENCE, DAY, DAYS_TO_MOVE_IN
 from strategies.finance.household.shapes import OwnedProperty
 from strategies.finance.years import years_later
@@ -23,3 +27,18 @@ def absence_ends(holding: OwnedProperty) -> date | None:
     if not (let := first_let(holding)):
         return None
     return years_later(max([let, *(each.last + DAY for each in holding.lived_in if each.last)]), int(ABSENCE["years"]))
+
+
+def claims_absence(given: Input, holdings: Sequence[OwnedProperty], has_a_home: bool, notes: Notes) -> bool:
+    """As `given.absence_rule` says. Left out, it is claimed only where that costs no other home its exemption."""
+    if not (former := [each.name for each in holdings if first_let(each)]):
+        return False
+    used = bool(notes.fill(given, "absence_rule", not has_a_home and len(former) == 1))
+    if has_a_home and used:
+        notes.warn("The absence rule exposes your present home to tax for the same years. That tax is not counted.")
+    elif not used and "absence_rule" in notes.assumptions:
+        notes.warn(
+            f"Only one home is exempt at a time, so the absence rule is not claimed for {listed(former)}. "
+            "Claiming it for the years before you bought another could lower the tax."
+        )
+    return used

@@ -34,7 +34,7 @@ class AsTaxed(NamedTuple):
     taxable_part: Decimal  # of its gain, for a former home
 
 
-class Seller(NamedTuple):
+class TaxedOwner(NamedTuple):
     owner: Owner
     income: Decimal  # taxable, in that year and before the gain
     taxed: OwnerGain
@@ -44,7 +44,7 @@ class SaleOfOne(NamedTuple):
     price: Decimal
     sale: Sale
     repaid: Decimal  # less what the offset accounts held
-    sellers: list[Seller]
+    sellers: list[TaxedOwner]
 
     @property
     def tax(self) -> Decimal:
@@ -119,6 +119,6 @@ class OwnedRental:
         for holder in self.title:
             person, year = people[holder.name.casefold()], taxes[holder.name.casefold()]
             taxed = owner_gain(sale, replace(person, share=holder.share * part), year, None)
-            sellers.append(Seller(holder, year.taxable_income, taxed))
+            sellers.append(TaxedOwner(holder, year.taxable_income, taxed))
         owing = self.deal.debt if day == self.deal.start else self.until(day).balances[-1]
         return SaleOfOne(price, sale, owing - self.deal.offset, sellers)

@@ -20,7 +20,7 @@ from strategies.finance.decisions.rental import Rental, as_purchase, tax_on_sale
 from strategies.finance.decisions.verdict import LEVEL, Choice, Decision, Verdict, judge
 from strategies.finance.fields import OwnerKind, advanced
 from strategies.finance.rentals.deal_inputs import PropertyInput
-from strategies.finance.rentals.selling import Flow, Outcome
+from strategies.finance.rentals.selling import Flow, HeldAndSold
 from strategies.finance.rulebook import ZERO
 from strategies.finance.tax.owners import Owner, OwnerInput, read_owners
 
@@ -46,18 +46,18 @@ class Structure(Choice):
     profit: Money
 
 
-class Ownership(Decision):
+class OwnershipCompared(Decision):
     choices: list[Structure]
 
 
 class Sold(NamedTuple):
-    outcome: Outcome
+    outcome: HeldAndSold
     sale_tax: Decimal
     flows: list[Flow]
 
 
 @dataclass(frozen=True)
-class Title:
+class Titling:
     rental: Rental
     kind: OwnerKind
     people: list[Owner]  # the lower earner first
@@ -104,15 +104,15 @@ def _in_names(listed: list[OwnerInput], first_share: Decimal) -> tuple[str, list
     return ", ".join(f"{each.name} {rate_text(each.share_percent or ZERO)}" for each in owners), owners
 
 
-def _titles(given: OwnershipInput, today: date, notes: Notes) -> tuple[dict[str, Title], Savings]:
+def _titles(given: OwnershipInput, today: date, notes: Notes) -> tuple[dict[str, Titling], Savings]:
     listed = _people(given)
     stated = read_owners(listed if listed[1:] else [listed[0].model_copy(update={"share_percent": None})], Notes())
     people, own = sorted(stated, key=lambda each: each.income), Notes()
 
-    def personal(first_share: Decimal | int) -> tuple[str, Title]:
+    def personal(first_share: Decimal | int) -> tuple[str, Titling]:
         name, owners = _in_names(listed, Decimal(first_share))
         rental = Rental.bought(as_purchase(given, owners=owners, taxable_income=None), today, own)
-        return name, Title(rental, "individual", people, given)
+        return name, Titling(rental, "individual", people, given)
 
     titles = dict(map(personal, (HALF, WHOLE, ZERO, round(stated[0].share * 100, 2)) if listed[1:] else (WHOLE,)))
     start = next(iter(titles.values())).rental.line.deal.settlement
@@ -132,11 +132,11 @@ def _titles(given: OwnershipInput, today: date, notes: Notes) -> tuple[dict[str,
         alone = as_purchase(
             given, owners=None, other_land=None, other_land_value=None, owner=kind, taxable_income=income
         )
-        titles[name] = Title(Rental.bought(alone, today, Notes(), given.accounting_cost), kind, people, given)
+        titles[name] = Titling(Rental.bought(alone, today, Notes(), given.accounting_cost), kind, people, given)
     return titles, savings
 
 
-def _end_values(titles: dict[str, Title], savings: Savings, growth: Decimal) -> dict[str, Decimal]:
+def _end_values(titles: dict[str, Titling], savings: Savings, growth: Decimal) -> dict[str, Decimal]:
     flows = {name: title.at(growth).flows for name, title in titles.items()}
     cash = common_cash(flows.values())
     return {name: savings.end_value(each, cash) for name, each in flows.items()}
@@ -175,7 +175,7 @@ def _why(verdict: Verdict, rows: list[Structure]) -> str:
     return f"{why}The rest are behind by: {', '.join(rest)}."
 
 
-def compare_ownership(given: OwnershipInput, today: date) -> Ownership:
+def compare_ownership(given: OwnershipInput, today: date) -> OwnershipCompared:
     notes = Notes()
     note_horizon(given, notes)
     titles, savings = _titles(given, today, notes)
@@ -193,7 +193,7 @@ def compare_ownership(given: OwnershipInput, today: date) -> Ownership:
         for name, each in results.items()
     ]
     summary = f"{verdict.lead(savings.end)} {verdict.turn()}\n\n{_why(verdict, rows)}"
-    return Ownership(
+    return OwnershipCompared(
         summary=summary,
         findings=summary,
         choices=rows,

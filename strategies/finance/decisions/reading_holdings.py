@@ -10,7 +10,7 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.gains import DISCOUNT, estimated_reform_value
 from strategies.finance.decisions.equal_cash import Savings
-from strategies.finance.decisions.former_homes import first_let
+from strategies.finance.decisions.former_homes import claims_absence, first_let
 from strategies.finance.decisions.hold_or_sell_shapes import HoldOrSellInput
 from strategies.finance.decisions.inputs import JUDGED, HorizonInput, adopt
 from strategies.finance.decisions.owned_rental import OwnedRental
@@ -249,22 +249,6 @@ def _note(estate: Estate, given: HoldOrSellInput, today: date, notes: Notes) -> 
         )
 
 
-def _absence_rule(given: HoldOrSellInput, notes: Notes) -> bool:
-    has_a_home = bool(given.home_loan) or any(each.use == "home" for each in given.holdings)
-    former = [each.name for each in given.holdings if first_let(each)]
-    if not former:
-        return False
-    used = bool(notes.fill(given, "absence_rule", not has_a_home and len(former) == 1))
-    if has_a_home and used:
-        notes.warn("The absence rule exposes your present home to tax for the same years. That tax is not counted.")
-    elif not used and given.absence_rule is None:
-        notes.warn(
-            f"Only one home is exempt at a time, so the absence rule is not claimed for {listed(former)}. "
-            "Claiming it for the years before you bought another could lower the tax."
-        )
-    return used
-
-
 def _rentals(
     held: list[OwnedProperty], given: HoldOrSellInput, absence_rule: bool, today: date, notes: Notes
 ) -> list[OwnedRental]:
@@ -281,7 +265,9 @@ def read_rentals(given: HoldOrSellInput, today: date) -> tuple[list[OwnedRental]
 def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
     held = _titled(given)
     for_sale, people, savings = _for_sale(given, held), _people(given, held), _savings(given, today, notes)
-    sale_date, absence_rule = notes.fill(given, "sale_date", today), _absence_rule(given, notes)
+    sale_date = notes.fill(given, "sale_date", today)
+    has_a_home = bool(given.home_loan) or any(each.use == "home" for each in given.holdings)
+    absence_rule = claims_absence(given, given.holdings, has_a_home, notes)
     if not today <= sale_date < savings.end:
         raise Problem(f"sale_date: give a day from today, and before the comparison ends on {long_date(savings.end)}")
     rentals = _rentals(held, given, absence_rule, today, notes)

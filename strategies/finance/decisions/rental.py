@@ -5,9 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
-from pydantic import ValidationError
-
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import validated
 from properties.shapes import Input
 from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.cgt import note_unsettled_law
@@ -15,18 +13,13 @@ from strategies.finance.capital_gains.gains import DISCOUNT
 from strategies.finance.rentals.deal import read_deal
 from strategies.finance.rentals.projection import Timeline, Year, note_tax_assumptions, project, timeline, with_growth
 from strategies.finance.rentals.return_shapes import RoiInput
-from strategies.finance.rentals.selling import Outcome, sell
+from strategies.finance.rentals.selling import HeldAndSold, sell
 from strategies.finance.rulebook import ZERO
 
 
 def as_purchase(given: Input, **changes: Any) -> RoiInput:
     """The inputs that `calculate_roi` shares. A change to None takes one away."""
-    try:
-        return RoiInput.model_validate(
-            given.model_dump(include=set(RoiInput.model_fields), exclude_unset=True) | changes
-        )
-    except ValidationError as error:
-        raise Problem(describe(error)) from error
+    return validated(RoiInput, given.model_dump(include=set(RoiInput.model_fields), exclude_unset=True) | changes)
 
 
 @dataclass(frozen=True)
@@ -49,14 +42,14 @@ class Rental:
             note_unsettled_law(outcome.sale, sum((each.top_up for each in outcome.gains), ZERO), notes)
         return rental
 
-    def sold(self, growth: Decimal) -> Outcome:
+    def sold(self, growth: Decimal) -> HeldAndSold:
         same = growth == self.line.outlook.growth_percent
         return sell(self.line, self.years if same else with_growth(self.line, self.years, growth))
 
 
-def tax_on_sale(outcome: Outcome) -> Decimal:
+def tax_on_sale(outcome: HeldAndSold) -> Decimal:
     return sum((each.tax for each in outcome.gains), ZERO)
 
 
-def tax_saved(outcome: Outcome) -> Decimal:
+def tax_saved(outcome: HeldAndSold) -> Decimal:
     return sum((year.tax_saving for year in outcome.years), ZERO)

@@ -65,7 +65,7 @@ class Rentvesting(Decision):
 
 
 @dataclass(frozen=True)
-class Home:
+class HomePurchase:
     costs: BuyingCosts
     help: Decimal
     first_year: Decimal
@@ -73,7 +73,7 @@ class Home:
     flows: list[Flow]
 
 
-def _home(given: RentvestInput, today: date, notes: Notes) -> Home:
+def _home(given: RentvestInput, today: date, notes: Notes) -> HomePurchase:
     rate = notes.fill(given, "home_interest_rate", max(ZERO, given.interest_rate - JUDGED["home_rate_discount"]))
     growth = notes.fill(given, "home_growth_percent", given.growth_percent)
     notes.check_percent("home_interest_rate", rate)
@@ -109,7 +109,7 @@ def _home(given: RentvestInput, today: date, notes: Notes) -> Home:
     flows.append((line.periods[-1].last, price - cents(price * given.selling_percent / 100) - line.balances[-1]))
     helped = (deal.duty or ZERO) - costs.duty + costs.grant + (costs.lmi_saved or ZERO)
     opening = first_year(deal)
-    return Home(costs, helped, opening.fixed_costs + opening.repayments, price, flows)
+    return HomePurchase(costs, helped, opening.fixed_costs + opening.repayments, price, flows)
 
 
 def _investment(given: RentvestInput, today: date, notes: Notes) -> Rental:

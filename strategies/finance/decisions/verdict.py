@@ -50,7 +50,7 @@ class Decision(Calculation):
     long_tables: ClassVar[tuple[str, ...]] = ("by_growth",)
 
 
-class Flip(NamedTuple):
+class ChangeOfWinner(NamedTuple):
     growth: Decimal
     best: str
 
@@ -60,7 +60,7 @@ def ranked(values: dict[str, Decimal]) -> list[str]:
     return sorted(values, key=lambda name: -values[name])
 
 
-def find_flip(end_values: EndValues, growth: Decimal, best: str) -> Flip | None:
+def find_flip(end_values: EndValues, growth: Decimal, best: str) -> ChangeOfWinner | None:
     """Steps outwards until `best` is beaten, then halves the last step down to a hundredth of a point."""
 
     def beaten(at: Decimal) -> bool:
@@ -73,7 +73,7 @@ def find_flip(end_values: EndValues, growth: Decimal, best: str) -> Flip | None:
             while abs(tried - holds) > Decimal("0.005"):
                 middle = (tried + holds) / 2
                 holds, tried = (holds, middle) if beaten(middle) else (middle, tried)
-            return Flip(rounded((tried + holds) / 2, 2), ranked(end_values(tried))[0])
+            return ChangeOfWinner(rounded((tried + holds) / 2, 2), ranked(end_values(tried))[0])
     return None
 
 
@@ -81,7 +81,7 @@ def find_flip(end_values: EndValues, growth: Decimal, best: str) -> Flip | None:
 class Verdict:
     growth: Decimal
     values: dict[str, Decimal]
-    flip: Flip | None
+    flip: ChangeOfWinner | None
     by_growth: list[AtGrowth]
 
     @property

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from pydantic import Field, ValidationError, create_model
+from pydantic import Field, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from properties.formats import listed
-from properties.lib.errors import Problem, describe
+from properties.lib.errors import validated
 from properties.lib.text import literal
 from properties.shapes import Input
 from strategies.finance.calculation import Calculation, Calculator, FromHousehold
@@ -31,10 +31,7 @@ def with_switch(calculator: Calculator) -> Calculator:
 
 
 def read(calculator: Calculator, inputs: dict[str, Any]) -> Input:
-    try:
-        return calculator.input_model.model_validate(inputs)
-    except ValidationError as error:
-        raise Problem(describe(error)) from error
+    return validated(calculator.input_model, inputs)
 
 
 def taken_in(result: dict[str, Any]) -> FromHousehold | None:

@@ -39,7 +39,7 @@ from strategies.finance.rentals.return_shapes import (
     RoiYear,
     SaleFigures,
 )
-from strategies.finance.rentals.selling import Outcome, index_fund, rate_of_return, sell, stake
+from strategies.finance.rentals.selling import HeldAndSold, index_fund, rate_of_return, sell, stake
 from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.turning_points import where_it_turns
 from strategies.finance.years import days_between, year_name
@@ -94,7 +94,7 @@ def _row(deal: Deal, year: Year) -> RoiYear:
     )
 
 
-def _sale_figures(deal: Deal, outcome: Outcome) -> SaleFigures:
+def _sale_figures(deal: Deal, outcome: HeldAndSold) -> SaleFigures:
     last, sale, taxed = outcome.years[-1], outcome.sale, outcome.gains
     used = sum((each.gain.quarantined_used for each in taxed), ZERO)
     return SaleFigures(
@@ -117,7 +117,7 @@ def _sale_figures(deal: Deal, outcome: Outcome) -> SaleFigures:
     )
 
 
-def _note_outlook(given: RoiInput, deal: Deal, outcome: Outcome, notes: Notes) -> None:
+def _note_outlook(given: RoiInput, deal: Deal, outcome: HeldAndSold, notes: Notes) -> None:
     notes.defaults(given, "hold_years", "growth_percent", "rent_growth_percent", "inflation_percent")
     notes.fill(given, "cost_growth_percent", given.inflation_percent)
     notes.defaults(given, "income_growth_percent", "selling_percent", "growth_spread", "index_fund_percent")
@@ -163,7 +163,7 @@ def estimates_in(given: RoiInput, assumptions: Iterable[Assumption]) -> Iterator
             yield each.field, estimate, max(estimate, given.purchase_price)
 
 
-def _verdict(given: RoiInput, outcome: Outcome) -> str:
+def _verdict(given: RoiInput, outcome: HeldAndSold) -> str:
     fund, kept = index_fund(outcome.flows, given.index_fund_percent)
     if outcome.profit < 0:
         return "it makes a loss"
@@ -180,7 +180,7 @@ def _verdict_at(given: RoiInput, line: Timeline, field: str, value: Decimal) -> 
     return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation))
 
 
-def _turns_on_income(given: RoiInput, base: Outcome, income: Decimal, today: date) -> str:
+def _turns_on_income(given: RoiInput, base: HeldAndSold, income: Decimal, today: date) -> str:
     def verdict(tried: Decimal) -> str:
         deal = read_deal(given.model_copy(update={"taxable_income": tried}), today, Notes())
         line = timeline(deal, given, Notes())

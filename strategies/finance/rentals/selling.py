@@ -37,7 +37,7 @@ class OwnerGain(NamedTuple):
     top_up: Decimal
 
 
-class Outcome(NamedTuple):
+class HeldAndSold(NamedTuple):
     years: list[Year]
     sale: Sale
     selling_costs: Decimal
@@ -98,7 +98,7 @@ def stake(line: Timeline, reform_value: Decimal | None = None, choose_indexation
 
 def sell(
     line: Timeline, years: list[Year], reform_value: Decimal | None = None, choose_indexation: bool | None = None
-) -> Outcome:
+) -> HeldAndSold:
     """Sell on the last day of the hold. Money in an offset counts as invested, and comes back at the sale."""
     deal, last = line.deal, years[-1]
     sale = _sale(line, years, last.period.last, last.value, reform_value)
@@ -108,7 +108,7 @@ def sell(
     flows = [(deal.start, -stake(line, reform_value, choose_indexation) - deal.offset)]
     flows += [(year.period.last, year.after_tax_cash_flow) for year in years[:-1]]
     flows.append((last.period.last, last.after_tax_cash_flow + cash + deal.offset))
-    return Outcome(years, sale, last.value - sale.proceeds, taxed, cash, flows)
+    return HeldAndSold(years, sale, last.value - sale.proceeds, taxed, cash, flows)
 
 
 def index_fund(flows: Sequence[Flow], return_percent: Decimal) -> tuple[Decimal, Decimal]:

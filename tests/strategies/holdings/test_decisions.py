@@ -94,7 +94,7 @@ def test_each_comparison_starts_from_the_household(call):
 
 def test_a_sale_is_of_the_same_gain_as_the_portfolio_s_own_estimate(call):
     save_landlords(call)
-    sellers = call("compare_hold_or_sell", with_household=True, absence_rule=True, hold_years=1)["owners"]
+    sellers = call("compare_hold_or_sell", with_household=True, hold_years=1)["owners"]
     for name in (each["name"] for each in HOLDINGS[1:]):
         gain = sum(each["net_capital_gain"] for each in sellers if each["name"] == name)
         assert gain == pytest.approx(call("estimate_sale", holding=name)["net_capital_gain"], abs=0.01)

@@ -40,11 +40,12 @@ def test_a_former_home_is_exempt_for_six_years_of_letting_and_is_then_taxed_from
     assert eight_years["net_capital_gain"] == pytest.approx(320_000 * 2 / 8 / 2, rel=0.002)
 
 
-def test_the_absence_rule_is_said_to_cost_the_present_home_its_exemption(sell, call):
+def test_the_absence_rule_costs_the_present_home_its_exemption_only_when_asked_for(sell, call):
     call("save_holding", name="Home", use="home", value=900_000)
     former = BOUGHT | {"first_rented": "2021-12-01", "value_when_first_rented": 750_000}
-    assert warns(sell(former), "home that you live in is not exempt")
-    assert sell(former, absence_rule=False, **EXACT)["net_capital_gain"] == 100_000
+    claimed, unsaid = sell(former, absence_rule=True), sell(former, **EXACT)
+    assert claimed["net_capital_gain"] == 0 and warns(claimed, "exposes your present home")
+    assert unsaid["net_capital_gain"] == 100_000 and warns(unsaid, "is not claimed")
 
 
 def test_a_later_sale_grows_both_its_price_and_its_2027_value_from_today(sell):
