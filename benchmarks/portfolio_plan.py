@@ -1,8 +1,8 @@
 """How long a plan for ten properties takes, plain and with its ranges: `python -m benchmarks.portfolio_plan`."""
 
 from benchmarks.projection import TODAY, bare_schedule, incomes, median_ms
-from strategies.finance.planning.inputs import PlanInput
-from strategies.finance.planning.plan import plan_portfolio
+from strategies.finance.portfolio_plan.inputs import PlanInput
+from strategies.finance.portfolio_plan.plan import plan_portfolio
 from tests.support.plans import FAMILY
 
 STATES = ("NSW", "VIC", "QLD", "SA")

@@ -16,8 +16,8 @@ from strategies.finance.decisions import (
 from strategies.finance.household import borrowers, purchases, taxes
 from strategies.finance.household.running import with_switch
 from strategies.finance.lending import borrowing, refinance, repayments
-from strategies.finance.planning.calculator import PLAN
 from strategies.finance.portfolio import portfolio
+from strategies.finance.portfolio_plan.calculator import PLAN
 from strategies.finance.purchase import buying, duty
 from strategies.finance.rentals import cash_flow, comparison, returns, risk
 from strategies.finance.tax import depreciation_schedule, land_tax_bill, tax_return

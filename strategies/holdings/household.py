@@ -9,7 +9,7 @@ from strategies.finance.calculation import Calculation, Calculator, FromHousehol
 from strategies.finance.household.borrowers import usable_equity
 from strategies.finance.household.running import run, taken_from, wants_household
 from strategies.finance.household.shapes import Contract, Household, OwnedProperty, Person
-from strategies.finance.planning.inputs import PlanInput
+from strategies.finance.portfolio_plan.inputs import PlanInput
 from strategies.finance.rentals.risk import RiskInput
 from strategies.finance.tax.owners import TitleHolder
 from strategies.holdings.map_findings import map_findings

@@ -11,7 +11,7 @@ from properties.market.places.lookup import locate
 from properties.market.series.readings import Series, series_by_region, series_for
 from strategies.finance.calculation import FromHousehold, Taken
 from strategies.finance.household.shapes import Household
-from strategies.finance.planning.inputs import ENOUGH_HISTORY, PlanInput
+from strategies.finance.portfolio_plan.inputs import ENOUGH_HISTORY, PlanInput
 
 # A plan can be handed on as a report, which the licence of these sales does not allow.
 NOT_FOR_REPORTS = "nsw-sales"

@@ -5,8 +5,8 @@ from typing import Any
 
 from properties.lib.schemas import flat_schema
 from strategies.calculators import CALCULATORS
-from strategies.finance.planning.shapes import Plan
 from strategies.finance.portfolio.portfolio import Portfolio
+from strategies.finance.portfolio_plan.shapes import Plan
 from strategies.holdings.sale import SaleEstimate
 from strategies.layouts import decisions, lending, planning, rentals, taxes, ventures
 from strategies.layouts.arranging import Arrangement

@@ -16,8 +16,8 @@ from strategies.clients.models import Client
 from strategies.finance.calculation import rate_text
 from strategies.finance.fields import Dollars
 from strategies.finance.household.running import read, run
-from strategies.finance.planning.inputs import MOST_YEARS, PLANNING, PlanInput
-from strategies.finance.planning.shapes import Plan
+from strategies.finance.portfolio_plan.inputs import MOST_YEARS, PLANNING, PlanInput
+from strategies.finance.portfolio_plan.shapes import Plan
 from strategies.holdings.household import profile_with_holdings, taken_for
 from strategies.recommendation.first_purchase import ENTRIES
 from strategies.recommendation.recommend import RecommendInput, recommend
@@ -63,7 +63,7 @@ def _strategy(given: FirstPlanInput, client: Client, today: date) -> tuple[Type,
 
 
 def first_plan(given: FirstPlanInput, client: Client, today: date) -> FirstPlan:
-    from strategies.finance.planning.first_purchases import as_they_fit  # numpy is slow to load
+    from strategies.finance.portfolio_plan.first_purchases import as_they_fit  # numpy is slow to load
 
     (kind, price, state), calculator = _strategy(given, client, today), CALCULATORS["plan_portfolio"]
     entry = ENTRIES[kind]

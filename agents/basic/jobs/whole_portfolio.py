@@ -16,7 +16,7 @@ from agents.basic.reading.message import Reading
 from agents.basic.turn import Turn
 from properties.formats import listed
 from properties.lib.text import literal
-from strategies.finance.planning.inputs import MOST_YEARS
+from strategies.finance.portfolio_plan.inputs import MOST_YEARS
 from strategies.finance.years import financial_year
 
 _RETIRING = (

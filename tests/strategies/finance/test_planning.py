@@ -11,10 +11,10 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.lending.borrowing import calculate_borrowing_power
 from strategies.finance.lending.borrowing_shapes import BorrowingInput
-from strategies.finance.planning.chance import Paths, simulated_paths
-from strategies.finance.planning.inputs import PlanInput
-from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.plan import plain_ledger, plan_portfolio
+from strategies.finance.portfolio_plan.chance import Paths, simulated_paths
+from strategies.finance.portfolio_plan.inputs import PlanInput
+from strategies.finance.portfolio_plan.ledger import Ledger
+from strategies.finance.portfolio_plan.plan import plain_ledger, plan_portfolio
 from tests.support.calculators import TODAY, figures
 from tests.support.plans import FAMILY, HOME_AND_FIVE, JOINT
 

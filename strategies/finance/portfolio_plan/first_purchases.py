@@ -4,10 +4,10 @@ from datetime import date, timedelta
 from typing import Any
 
 from strategies.finance.calculation import Notes
-from strategies.finance.planning.affording import FittingPurchase, first_fit, tested_purchases
-from strategies.finance.planning.inputs import PlanInput, PurchaseInput
-from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.plan import plain_ledger
+from strategies.finance.portfolio_plan.affording import FittingPurchase, first_fit, tested_purchases
+from strategies.finance.portfolio_plan.inputs import PlanInput, PurchaseInput
+from strategies.finance.portfolio_plan.ledger import Ledger
+from strategies.finance.portfolio_plan.plan import plain_ledger
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.years import years_later
 

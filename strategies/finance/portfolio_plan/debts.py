@@ -11,11 +11,11 @@ import numpy as np
 
 from strategies.finance.calculation import Notes
 from strategies.finance.lending.loans import LoanInput, amortise, monthly_repayment
-from strategies.finance.planning.assets import Asset
-from strategies.finance.planning.horizon import Array, clock, floats
-from strategies.finance.planning.inputs import PlanInput
 from strategies.finance.portfolio.inputs import HeldLoan
 from strategies.finance.portfolio.position import YEARS_LEFT
+from strategies.finance.portfolio_plan.assets import Asset
+from strategies.finance.portfolio_plan.horizon import Array, clock, floats
+from strategies.finance.portfolio_plan.inputs import PlanInput
 from strategies.finance.rentals.financing import INTEREST_ONLY_YEARS
 from strategies.finance.rulebook import ZERO
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.gains import REFORM_DAY
-from strategies.finance.planning import assets, debts
-from strategies.finance.planning.chance import Paths
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import Array, clock, floats
-from strategies.finance.planning.sales import Disposal, tax_on_sale
-from strategies.finance.planning.taxes import Taxpayer, income_tax, land_tax
+from strategies.finance.portfolio_plan import assets, debts
+from strategies.finance.portfolio_plan.chance import Paths
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import Array, clock, floats
+from strategies.finance.portfolio_plan.sales import Disposal, tax_on_sale
+from strategies.finance.portfolio_plan.taxes import Taxpayer, income_tax, land_tax
 from strategies.finance.rulebook import ZERO
 
 

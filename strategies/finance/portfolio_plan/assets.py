@@ -14,9 +14,9 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.household.rents import building_of
 from strategies.finance.household.shapes import CostRecord, OwnedProperty
-from strategies.finance.planning.horizon import DAY, Array, Horizon, clock, floats, periods_until
-from strategies.finance.planning.inputs import PLANNING, PlanInput, PlannedSale, PurchaseInput
 from strategies.finance.portfolio.land_tax import land_value_of
+from strategies.finance.portfolio_plan.horizon import DAY, Array, Horizon, clock, floats, periods_until
+from strategies.finance.portfolio_plan.inputs import PLANNING, PlanInput, PlannedSale, PurchaseInput
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, OutlookInput
 from strategies.finance.rentals.projection import Period, rises, timeline, values

@@ -7,13 +7,13 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Calculator
 from strategies.finance.household.shapes import Household, Person
 from strategies.finance.household.taking import Taking
-from strategies.finance.planning.inputs import PersonInPlan, PlanInput
-from strategies.finance.planning.shapes import Plan
+from strategies.finance.portfolio_plan.inputs import PersonInPlan, PlanInput
+from strategies.finance.portfolio_plan.shapes import Plan
 from strategies.finance.rulebook import ZERO
 
 
 def _run(given: PlanInput, today: date) -> Plan:
-    from strategies.finance.planning.plan import plan_portfolio  # numpy is slow to load
+    from strategies.finance.portfolio_plan.plan import plan_portfolio  # numpy is slow to load
 
     return plan_portfolio(given, today)
 

@@ -12,12 +12,12 @@ from properties.formats import rounded
 from strategies.finance.calculation import Notes
 from strategies.finance.lending.borrowing_shapes import BorrowingInput, ExistingLoan
 from strategies.finance.lending.servicing import largest_loan
-from strategies.finance.planning.assets import Asset
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import clock, dollars
-from strategies.finance.planning.inputs import PLANNING
-from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.shapes import OneMorePurchase, PurchaseTest
+from strategies.finance.portfolio_plan.assets import Asset
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import clock, dollars
+from strategies.finance.portfolio_plan.inputs import PLANNING
+from strategies.finance.portfolio_plan.ledger import Ledger
+from strategies.finance.portfolio_plan.shapes import OneMorePurchase, PurchaseTest
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rulebook import ONE, ZERO

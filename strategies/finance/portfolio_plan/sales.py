@@ -15,10 +15,10 @@ from strategies.finance.capital_gains.gains import DISCOUNT, REFORM_DAY, Sale
 from strategies.finance.capital_gains.home_sale import home_exemption
 from strategies.finance.household.selling import cgt_input
 from strategies.finance.household.shapes import Household, OwnedProperty
-from strategies.finance.planning.assets import Asset
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import DAY, Array, dollars, floats
-from strategies.finance.planning.taxes import Taxpayer
+from strategies.finance.portfolio_plan.assets import Asset
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import DAY, Array, dollars, floats
+from strategies.finance.portfolio_plan.taxes import Taxpayer
 from strategies.finance.rentals.selling import owner_gain
 from strategies.finance.rulebook import ONE, ZERO
 from strategies.finance.tax.income_tax import Carried, TaxYear

@@ -11,8 +11,8 @@ from properties.formats import listed
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes, rate_text
 from strategies.finance.household.shapes import PARTNER, YOU, role_called
-from strategies.finance.planning.horizon import Array, Horizon, clock, dollars, floats
-from strategies.finance.planning.inputs import PLANNING, PlanInput, PurchaseInput
+from strategies.finance.portfolio_plan.horizon import Array, Horizon, clock, dollars, floats
+from strategies.finance.portfolio_plan.inputs import PLANNING, PlanInput, PurchaseInput
 from strategies.finance.rulebook import DEFAULTS, ZERO, rule
 from strategies.finance.tax.income_tax import note_tax_rules, total_tax
 from strategies.finance.tax.owners import Owner, OwnerInput, read_owners

@@ -11,9 +11,9 @@ import numpy as np
 
 from properties.states import StateCode
 from strategies.finance.calculation import Notes
-from strategies.finance.planning.assets import Asset
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import Array, dollars, floats
+from strategies.finance.portfolio_plan.assets import Asset
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import Array, dollars, floats
 from strategies.finance.rulebook import ZERO
 from strategies.finance.tax.income_tax import set_off_losses, total_tax
 from strategies.finance.tax.joint_land_tax import Parcel, assess, parts_of

@@ -6,15 +6,15 @@ from decimal import Decimal
 import numpy as np
 
 from strategies.finance.calculation import Notes
-from strategies.finance.planning import affording, goal, tables
-from strategies.finance.planning.chance import plain_path, simulated_paths
-from strategies.finance.planning.course import note_assets, read_course, with_purchases_outlook
-from strategies.finance.planning.horizon import dollars, floats
-from strategies.finance.planning.inputs import ENOUGH_HISTORY, VARIATION, PlanInput
-from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.sales import read_disposal
-from strategies.finance.planning.shapes import Milestone, Plan, PlanYear, Ranges, RateEffect
-from strategies.finance.planning.wording import conclusion
+from strategies.finance.portfolio_plan import affording, goal, tables
+from strategies.finance.portfolio_plan.chance import plain_path, simulated_paths
+from strategies.finance.portfolio_plan.course import note_assets, read_course, with_purchases_outlook
+from strategies.finance.portfolio_plan.horizon import dollars, floats
+from strategies.finance.portfolio_plan.inputs import ENOUGH_HISTORY, VARIATION, PlanInput
+from strategies.finance.portfolio_plan.ledger import Ledger
+from strategies.finance.portfolio_plan.sales import read_disposal
+from strategies.finance.portfolio_plan.shapes import Milestone, Plan, PlanYear, Ranges, RateEffect
+from strategies.finance.portfolio_plan.wording import conclusion
 from strategies.finance.rulebook import ZERO
 
 

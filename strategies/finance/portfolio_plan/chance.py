@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from properties.formats import listed
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import Array, floats
-from strategies.finance.planning.inputs import ENOUGH_HISTORY, VARIATION, PlanInput
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import Array, floats
+from strategies.finance.portfolio_plan.inputs import ENOUGH_HISTORY, VARIATION, PlanInput
 
 RUN = 3  # years of history drawn together, so that booms and slumps keep their length
 

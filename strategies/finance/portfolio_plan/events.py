@@ -7,11 +7,11 @@ from typing import NamedTuple
 from properties.formats import long_date, money, percent
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
-from strategies.finance.planning.assets import Asset, asset_named, check_held
-from strategies.finance.planning.debts import Debt, LoanTerms, usual_rate
-from strategies.finance.planning.horizon import DAY, dollars
-from strategies.finance.planning.inputs import PLANNING, EventInput, PlanInput
 from strategies.finance.portfolio.position import YEARS_LEFT
+from strategies.finance.portfolio_plan.assets import Asset, asset_named, check_held
+from strategies.finance.portfolio_plan.debts import Debt, LoanTerms, usual_rate
+from strategies.finance.portfolio_plan.horizon import DAY, dollars
+from strategies.finance.portfolio_plan.inputs import PLANNING, EventInput, PlanInput
 from strategies.finance.rulebook import DEFAULTS, ZERO
 from strategies.finance.years import years_later
 

@@ -11,13 +11,13 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Assumption, Notes
 from strategies.finance.household.rents import SO_FAR, results_so_far
 from strategies.finance.lending.servicing import BORROWER
-from strategies.finance.planning import events
-from strategies.finance.planning.assets import Asset, asset_named, bought_asset, held_asset
-from strategies.finance.planning.debts import Debt, held_terms, purchase_debts
-from strategies.finance.planning.events import Lump
-from strategies.finance.planning.horizon import Array, Horizon, dollars, floats
-from strategies.finance.planning.inputs import PlanInput, SpareCash
-from strategies.finance.planning.people import PlanPeople, Roll, read_people
+from strategies.finance.portfolio_plan import events
+from strategies.finance.portfolio_plan.assets import Asset, asset_named, bought_asset, held_asset
+from strategies.finance.portfolio_plan.debts import Debt, held_terms, purchase_debts
+from strategies.finance.portfolio_plan.events import Lump
+from strategies.finance.portfolio_plan.horizon import Array, Horizon, dollars, floats
+from strategies.finance.portfolio_plan.inputs import PlanInput, SpareCash
+from strategies.finance.portfolio_plan.people import PlanPeople, Roll, read_people
 from strategies.finance.rentals.deal import SETTLEMENT_DAYS
 from strategies.finance.rulebook import ZERO
 from strategies.finance.tax.owners import OwnerInput

@@ -6,8 +6,8 @@ from decimal import Decimal
 from properties.formats import listed, long_date, money, percent
 from properties.lib.text import literal
 from strategies.finance.calculation import rate_text
-from strategies.finance.planning.inputs import PLANNING, PlanInput
-from strategies.finance.planning.shapes import Goal, OneMorePurchase, Plan, PurchaseTest, Ranges, RateEffect
+from strategies.finance.portfolio_plan.inputs import PLANNING, PlanInput
+from strategies.finance.portfolio_plan.shapes import Goal, OneMorePurchase, Plan, PurchaseTest, Ranges, RateEffect
 
 _NEEDS_INCOME = (
     "Net worth, whether the cash lasts and when a purchase fits all turn on **your taxable income**, which is not "

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from properties.lib.errors import Problem
 from properties.states import STATE_NAMES, StateCode
 from strategies.finance.calculation import Notes
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.horizon import Array, dollars
-from strategies.finance.planning.inputs import PLANNING
-from strategies.finance.planning.ledger import Ledger
-from strategies.finance.planning.shapes import Goal
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.horizon import Array, dollars
+from strategies.finance.portfolio_plan.inputs import PLANNING
+from strategies.finance.portfolio_plan.ledger import Ledger
+from strategies.finance.portfolio_plan.shapes import Goal
 from strategies.finance.rentals.deal import read_deal
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rentals.projection import first_year

@@ -4,12 +4,12 @@ from decimal import Decimal
 
 import numpy as np
 
-from strategies.finance.planning.chance import basis
-from strategies.finance.planning.course import Course
-from strategies.finance.planning.goal import deadline, years_until_met
-from strategies.finance.planning.horizon import Array, dollars, floats
-from strategies.finance.planning.ledger import Ledger, SaleBooks
-from strategies.finance.planning.shapes import CashYear, OwnerYear, PlanYear, Ranges, RangeYear, SaleResult
+from strategies.finance.portfolio_plan.chance import basis
+from strategies.finance.portfolio_plan.course import Course
+from strategies.finance.portfolio_plan.goal import deadline, years_until_met
+from strategies.finance.portfolio_plan.horizon import Array, dollars, floats
+from strategies.finance.portfolio_plan.ledger import Ledger, SaleBooks
+from strategies.finance.portfolio_plan.shapes import CashYear, OwnerYear, PlanYear, Ranges, RangeYear, SaleResult
 
 PERCENTILES = (10, 50, 90)
 
