@@ -1,9 +1,11 @@
 """A client's brief: what a property must be to suit their strategy. Search, ranking and screening all read it."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from properties.display.form_values import BETWEEN_PLACES
 from properties.planning.results import Hazard
 from properties.shapes import Amount, Input, Price, Share
 from properties.states import State
@@ -15,12 +17,22 @@ PropertyType = Annotated[Literal["house", "unit", "townhouse", "land", "rural", 
 SuburbName = Annotated[str, Field(min_length=1, max_length=80)]
 
 
+def _each_place(given: Any) -> Any:
+    """As a form parts them: "Werribee, Melton" is two, and "Richmond, VIC" is one."""
+    lines = [given] if isinstance(given, str) else given
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+        return given
+    return [name.strip() for line in lines for name in re.split(BETWEEN_PLACES, line) if name.strip()]
+
+
 class Criteria(Input):
     """None or an empty list means that anything will do."""
 
     budget: Price | None = Field(None, title="Budget", description="Highest purchase price.")
     states: Annotated[list[State], AS_LIST] = Field(default_factory=list, max_length=8, title="States")
-    suburbs: Annotated[list[SuburbName], AS_LIST] = Field(default_factory=list, max_length=50, title="Suburbs")
+    suburbs: Annotated[list[SuburbName], BeforeValidator(_each_place)] = Field(
+        default_factory=list, max_length=50, title="Suburbs"
+    )
     property_types: Annotated[list[PropertyType], AS_LIST] = Field(
         default_factory=list, max_length=6, title="Property types"
     )

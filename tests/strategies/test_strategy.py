@@ -71,3 +71,9 @@ def test_the_strategy_of_another_user_or_client_is_not_found(call, caller, stran
         with pytest.raises(Problem, match="not found"):
             all_tools()["update_strategy"].run({"strategy_id": wanted, "status": "ARCHIVED"}, other)
     assert active_criteria(other_client.client) is None
+
+
+def test_suburbs_on_one_line_are_parted_but_a_suburb_keeps_its_state(call):
+    for given in ("Werribee, Melton, Richmond, VIC", ["Werribee, Melton", "Richmond, VIC"]):
+        saved = call("create_strategy", type="CASH_FLOW", suburbs=given)
+        assert saved["criteria"]["suburbs"] == ["Werribee", "Melton", "Richmond, VIC"]
