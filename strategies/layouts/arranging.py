@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from properties.formats import listed
 from properties.lib.schemas import Schema
 from strategies.layouts.cells import cell_of, is_rows, label_of, tables_of, within
 from strategies.layouts.parts import Cell, Chart, Layout, Line, Table
 
 # Pages and reports each have their own place for these.
 NOTES = ("summary", "assumptions", "warnings", "sources", "from_household", "not_checked", "missing")
+ASSUMED = {
+    "taxable_income": "an assumed income of {}",
+    "loan_balance": "an estimated loan of {}",
+    "home_loan": "an assumed home loan",
+    "home_interest_rate": "an assumed loan rate of {}",
+}
 
 
 class Arrangement:
@@ -50,6 +57,13 @@ class Arrangement:
             self.layout.headlines.append(line := self.line(path, note))
             if self[path] is None and otherwise:
                 line.cell = Cell(value=otherwise, field=path)
+
+    def rests_on(self, *fields: str) -> None:
+        """Beside the first headline, those of these inputs that it depends on and that were not given."""
+        texts = {each["field"]: each["text"] for each in self["assumptions"] or () if each.get("value")}
+        if (said := [ASSUMED[name].format(texts[name]) for name in fields if name in texts]) and self.layout.headlines:
+            lead = self.layout.headlines[0]
+            lead.note = "; ".join(filter(None, (lead.note, f"rests on {listed(said)}")))
 
     def terms(self, *paths: str) -> Iterator[list[Cell]]:
         """Rows of a sum, without those that are nil. A path that begins with a minus is taken off."""

@@ -17,10 +17,11 @@ LABELS = {
 }
 
 
-def _verdict(result: Arrangement, labels: dict[str, str]) -> None:
+def _verdict(result: Arrangement, labels: dict[str, str], *assumed: str) -> None:
     result.labels = LABELS | labels
     result.headline("best", f"by {result.text('end_date')}")
-    result.headline("gap", "after tax, on the same cash")
+    result.rests_on("taxable_income", *assumed)
+    result.headline("gap", f"against “{result['choices'][1]['name']}”, after tax, on the same cash")
     flipped = result["best_after_flip"]
     note = f"then “{flipped}” wins" if flipped else ""
     result.headline("flip_growth_percent", note, when=result["by_growth"], otherwise="None")
@@ -47,8 +48,8 @@ def _by_growth(result: Arrangement, names: list[str]) -> None:
     result.layout.charts.append(Chart(title=title, kind="columns", labels=labels, series={"Ahead by": lead}))
 
 
-def _choices(result: Arrangement, labels: dict[str, str]) -> None:
-    _verdict(result, labels)
+def _choices(result: Arrangement, labels: dict[str, str], *assumed: str) -> None:
+    _verdict(result, labels, *assumed)
     result.table("choices", "The choices", folded=False)
     _by_growth(result, [each["name"] for each in result["choices"]])
 
@@ -72,7 +73,7 @@ def home_or_rentvest(result: Arrangement) -> None:
 
 def uses_of_cash(result: Arrangement) -> None:
     labels = {"return_percent": "Return a year after tax", "fund_needs_percent": "A fund matches the offset at"}
-    _choices(result, labels)
+    _choices(result, labels, "home_loan", "home_interest_rate")
     result.headline("fund_needs_percent", "a year after tax", when=result["fund_needs_percent"] is not None)
 
 

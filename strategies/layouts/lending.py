@@ -9,11 +9,13 @@ def borrowing_power(result: Arrangement) -> None:
         "max_price_by_savings": "Savings allow",
         "max_price_by_income": "Income allows",
         "max_price_with_larger_deposit": "With a larger deposit",
+        "max_price_with_deposit_scheme": "With the 5% Deposit Scheme",
         "max_loan": "Largest loan that income supports",
         "assessment_rate": "Rate that a lender tests",
         "monthly_surplus": "Free each month for the new loan",
     }
     result.headline("max_price", f"limited by {result['limited_by']}{'; provisional' * result['provisional']}")
+    result.headline("max_price_with_deposit_scheme", "if you qualify", when=result["max_price_with_deposit_scheme"])
     result.headline("max_price_by_savings")
     result.headline("max_price_by_income", f"a loan of {result.text('max_loan')}" if result["max_loan"] else "")
     result.headline("max_price_with_larger_deposit", "using all savings", when=result["max_price_with_larger_deposit"])

@@ -81,6 +81,7 @@ def _headlines(result: Arrangement) -> None:
         tested = f"by {result['goal.tested_in']}"
         result.headline("ranges.chance_of_goal", tested, when=result["goal"] and not result["rate_effect"])
         result.headline("ranges.chance_of_running_out", "simulated, and no forecast")
+    result.rests_on("taxable_income")
     for line in result.layout.headlines:
         line.cell.places = 1
 

@@ -15,6 +15,7 @@ def cash_flow(result: Arrangement) -> None:
         "cash_flow": "Cash flow before tax",
     }
     result.headline("weekly_cash_flow", f"{result.text('net_cash_flow')} a year, before tax")
+    result.rests_on("loan_balance")
     result.headline("gross_yield", f"{result.text('net_yield')} net")
     result.headline("break_even_rent", "a week")
     if result["already_owned"]:
@@ -67,6 +68,7 @@ def returns(result: Arrangement) -> None:
         "sale.owners": "Tax on the sale, by owner",
     }
     result.headline("irr", result["irr_reason"] or "after tax and all costs", otherwise="No rate")
+    result.rests_on("taxable_income", "loan_balance")
     if result["already_owned"]:
         result.labels["cash_needed"] = "Cash that a sale today would leave"
     result.headline("profit", f"on {result.text('cash_needed')} {'kept in' if result['already_owned'] else 'to buy'}")
@@ -101,6 +103,7 @@ def risk(result: Arrangement) -> None:
         "stresses.cash_flow": "Cash flow a year",
     }
     result.headline("rating", f"{result['score']} out of 100")
+    result.rests_on("loan_balance")
     result.headline("stressed_weekly_cash_flow", f"from {result.text('weekly_cash_flow')}")
     result.headline("buffer_months", "after the rate rise", when=result["buffer_months"] is not None)
     result.headline("buffer_needed", "every stress at once")
@@ -127,6 +130,7 @@ def comparison(result: Arrangement) -> None:
         line = result.line("properties", "a year after tax")
         line.label, line.cell = f"{each['rank']}. {each['name']}", cell_of("properties.irr", each["irr"], fields["irr"])
         result.layout.headlines.append(line)
+    result.rests_on("taxable_income")
 
     def across(name: str) -> list[Cell]:
         cells = (cell_of(f"properties.{name}", each.get(name), fields[name]) for each in compared)

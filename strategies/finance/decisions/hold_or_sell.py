@@ -144,12 +144,13 @@ def _as_held(rental: OwnedRental) -> AsHeld:
 
 
 def _choices(weighing: _Weighing, order: list[Selling]) -> dict[str, Selling | None]:
-    """A sale on another day is a choice of its own where it clearly beats all the rest."""
+    """A sale on another day takes the place of that property's sale where it clearly beats all the rest."""
     choices: dict[str, Selling | None] = {"Keep them all" if order[1:] else f"Keep {weighing.name(order[0])}": None}
     choices |= {f"Sell {weighing.name(each)}": each for each in order}
     dated = (each._replace(day=day) for each in order for day in _days(weighing.estate, each.place))
     best = max(dated, key=weighing.ahead)
     if not weighing.estate.day_chosen and weighing.ahead(best) >= max(ZERO, weighing.ahead(order[0])) + CLOSE:
+        del choices[f"Sell {weighing.name(best)}"]
         choices[f"Sell {weighing.name(best)} on {long_date(best.day)}"] = best
     return choices
 
@@ -160,10 +161,8 @@ def _earns(savings: Savings) -> Decimal:
 
 
 def _lead(verdict: Verdict, choices: dict[str, Selling | None], end: date) -> str:
-    """The gap that matters is against keeping, so it is given even where another sale comes second."""
-    keep, lead = next(iter(choices)), verdict.lead(end)
-    if keep not in verdict.order[:2]:
-        lead += f" It is **{money(verdict.behind(keep))}** ahead of “{literal(keep)}”."
+    """The gap that matters is against keeping, so it is given first even where another sale comes second."""
+    lead = verdict.lead(end, against=next(iter(choices)))
     return f"{lead} {verdict.turn('each property' if len(choices) > 2 else 'it')}"
 
 
@@ -240,6 +239,7 @@ def compare_hold_or_sell(given: HoldOrSellInput, today: date) -> HoldOrSell:
         _lead(verdict, choices, estate.savings.end),
         f"{about} {_timing(weighing, first)}".strip(),
         _order(ranking),
+        literal(estate.unranked),
     )
     summary = "\n\n".join(filter(None, parts))
     return HoldOrSell(

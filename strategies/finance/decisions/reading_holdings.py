@@ -42,9 +42,11 @@ class Estate:
     sale_date: date
     day_chosen: bool
     absence_rule: bool
+    unranked: str  # which rentals cannot be weighed, and why
 
 
-def _for_sale(given: HoldOrSellInput, rentals: Sequence[OwnedProperty]) -> list[int]:
+def _for_sale(given: HoldOrSellInput, rentals: Sequence[OwnedProperty]) -> tuple[list[int], str]:
+    """Those whose sale can be worked out, and a sentence on the rest. Every rent is needed, as it sets the tax."""
     if not rentals:
         raise Problem("holdings: no rental is known. Add each to the portfolio, or give it here.")
     names = [each.name.casefold() for each in rentals]
@@ -55,16 +57,19 @@ def _for_sale(given: HoldOrSellInput, rentals: Sequence[OwnedProperty]) -> list[
         places = [names.index(wanted)] if wanted in names else [at for at in places if wanted in names[at]]
         if len(places) != 1:
             raise Problem(f"holding: name one of the rentals: {listed([each.name for each in rentals], 'or')}")
-    if len(places) > MOST_COMPARED:
+    known = [at for at in places if rentals[at].purchase_price is not None and rentals[at].contract_date]
+    if len(known) > MOST_COMPARED:
         raise Problem(f"holding: at most {MOST_COMPARED} rentals are ranked at once, so name one")
     absent = {
         "the weekly rent": [each.name for each in rentals if each.weekly_rent is None],
         "the purchase price": [rentals[at].name for at in places if rentals[at].purchase_price is None],
         "the purchase's contract date": [rentals[at].name for at in places if rentals[at].contract_date is None],
     }
-    if needed := [f"{what} of {listed(whose)}" for what, whose in absent.items() if whose]:
-        raise Problem(f"The answer turns on {'; and on '.join(needed)}. Add that to each property first.")
-    return places
+    needed = "; and on ".join(f"{what} of {listed(whose)}" for what, whose in absent.items() if whose)
+    if absent["the weekly rent"] or not known:
+        raise Problem(f"The answer turns on {needed}. Add that to each property first.")
+    rest = listed([rentals[at].name for at in places if at not in known])
+    return known, needed and f"Not ranked, and kept in every choice: {rest}. The tax on a sale turns on {needed}."
 
 
 def _named_owners(given: HoldOrSellInput) -> list[OwnerInput]:
@@ -264,13 +269,14 @@ def read_rentals(given: HoldOrSellInput, today: date) -> tuple[list[OwnedRental]
 
 def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
     held = _titled(given)
-    for_sale, people, savings = _for_sale(given, held), _people(given, held), _savings(given, today, notes)
+    for_sale, unranked = _for_sale(given, held)
+    people, savings = _people(given, held), _savings(given, today, notes)
     sale_date = notes.fill(given, "sale_date", today)
     has_a_home = bool(given.home_loan) or any(each.use == "home" for each in given.holdings)
     absence_rule = claims_absence(given, given.holdings, has_a_home, notes)
     if not today <= sale_date < savings.end:
         raise Problem(f"sale_date: give a day from today, and before the comparison ends on {long_date(savings.end)}")
     rentals = _rentals(held, given, absence_rule, today, notes)
-    estate = Estate(rentals, for_sale, people, savings, sale_date, given.sale_date is not None, absence_rule)
+    estate = Estate(rentals, for_sale, people, savings, sale_date, given.sale_date is not None, absence_rule, unranked)
     _note(estate, given, today, notes)
     return estate

@@ -1,4 +1,4 @@
-"""Buying a home to live in, against renting one and buying an investment."""
+"""Buying a home to live in, against renting one and buying either an investment or an index fund."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from properties.formats import listed, money
+from properties.formats import listed, money, percent
 from properties.lib.errors import Problem
 from properties.shapes import Amount, Input, Money
 from properties.states import State
@@ -14,7 +14,7 @@ from strategies.finance.calculation import Notes, rate_text
 from strategies.finance.decisions.equal_cash import Savings, common_cash, total
 from strategies.finance.decisions.inputs import JUDGED, FinanceInput, HorizonInput, adopt, note_horizon
 from strategies.finance.decisions.rental import Rental, as_purchase, tax_on_sale
-from strategies.finance.decisions.verdict import Choice, Decision, judge, rests_on_income
+from strategies.finance.decisions.verdict import Choice, Decision, Verdict, find_flip, judge, rests_on_income
 from strategies.finance.fields import Dollars, GrowthRate, InterestRate, PropertyType, advanced
 from strategies.finance.purchase.buying import BuyingCosts, BuyingInput, calculate_buying_costs
 from strategies.finance.rentals.deal import read_deal
@@ -24,14 +24,14 @@ from strategies.finance.rentals.selling import Flow
 from strategies.finance.rulebook import ZERO, cents, rule
 from strategies.finance.tax.owners import OwnerInput
 
-HOME, RENTVEST = "Buy the home", "Rent and invest"
+HOME, RENTVEST, RENT = "Buy the home", "Rent and invest", "Rent, with an index fund"
 
 
 class _Housing(Input):
     home_price: Dollars = Field(title="Price of the home")
     home_state: State = Field(title="State of the home")
     rent_paid: Amount = Field(title="Weekly rent that you would pay", description="If you rented instead.")
-    first_home: bool = Field(True, title="It is a first home")
+    first_home: bool = Field(True, title="It is a first home", json_schema_extra={"x-unset": "Yes, unless you own one"})
     purchase_price: Dollars | None = Field(None, title="Price of the investment", description="The same if left out.")
     weekly_rent: Amount | None = Field(None, title="Weekly rent from the investment")
 
@@ -135,6 +135,24 @@ def _within_reach(given: RentvestInput, rows: list[Housing]) -> str:
     return f" With {rate_text(given.deposit_percent)} down, your savings are **{listed(short)}**." if short else ""
 
 
+def _third_gap(verdict: Verdict) -> str:
+    """The lead may have set the home against only one way of renting, and either may be the one asked about."""
+    other = verdict.order[2] if verdict.order[0] == HOME else next(each for each in verdict.order[1:] if each != HOME)
+    ahead = verdict.values[HOME] - verdict.values[other]
+    return f" “{HOME}” is **{money(abs(ahead))}** {'ahead of' if ahead >= 0 else 'behind'} “{other}”."
+
+
+def _home_needs(given: RentvestInput, home: HomePurchase, growth: Decimal, verdict: Verdict) -> str:
+    """The home's growth at which it draws level with renting. It moves only the sale, which is the last flow."""
+
+    def end_values(at: Decimal) -> dict[str, Decimal]:
+        more = given.home_price * (1 + at / 100) ** given.hold_years - home.sale_price
+        return {HOME: verdict.values[HOME] + more * (1 - given.selling_percent / 100), RENT: verdict.values[RENT]}
+
+    flip = find_flip(end_values, growth, min(HOME, RENT, key=verdict.behind))
+    return f", and beats renting with a fund above **{percent(flip.growth, 1)}**" if flip else ""
+
+
 def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
     notes = Notes()
     note_horizon(given, notes)
@@ -148,14 +166,14 @@ def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
     ]
 
     def flows(growth: Decimal) -> dict[str, list[Flow]]:
-        return {HOME: home.flows, RENTVEST: rental.sold(growth).flows + rent}
+        return {HOME: home.flows, RENTVEST: rental.sold(growth).flows + rent, RENT: rent}
 
     def end_values(growth: Decimal) -> dict[str, Decimal]:
-        cash = common_cash([*(each := flows(growth)).values(), rent])
+        cash = common_cash((each := flows(growth)).values())
         return {name: savings.end_value(own, cash) for name, own in each.items()}
 
     verdict, sold = judge(end_values, given.growth_percent), rental.sold(given.growth_percent)
-    cash = common_cash([*flows(given.growth_percent).values(), rent])
+    cash = common_cash(flows(given.growth_percent).values())
     owning = Housing(
         **verdict.row(HOME),
         cash_needed=home.costs.cash_needed - home.costs.grant,
@@ -172,7 +190,10 @@ def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
         sale_price=sold.years[-1].value,
         tax_on_sale=tax_on_sale(sold),
     )
-    rows, no_property = sorted([owning, renting], key=lambda each: each.behind_by), savings.end_value(rent, cash)
+    no_property = Housing(
+        **verdict.row(RENT), cash_needed=ZERO, duty=ZERO, weekly_cost=given.rent_paid, sale_price=ZERO, tax_on_sale=ZERO
+    )
+    rows = sorted([owning, renting, no_property], key=lambda each: each.behind_by)
     notes.cite(rule("main_residence.land"))
     notes.assume(None, "At the end", "both are sold, and the home is exempt as you lived there throughout")
     if given.first_home:
@@ -181,15 +202,13 @@ def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
     helped = f", after {money(home.help)} of concessions" if home.help else ""
     income = rests_on_income(given, notes, verdict.order[0], compare_home_or_rentvest, today)
     summary = (
-        f"{verdict.lead(savings.end)}{income} {verdict.turn('the investment')} "
-        f"The home is held at {rate_text(home_growth)}."
+        f"{verdict.lead(savings.end, HOME)}{_third_gap(verdict)}{income} {verdict.turn('the investment')} "
+        f"The home is held at {rate_text(home_growth)}{_home_needs(given, home, home_growth, verdict)}."
         f"{_within_reach(given, rows)}\n\n"
         f"The home takes {money(owning.cash_needed)} to buy{helped}, costs {money(owning.weekly_cost)} a week at "
         f"first, and is free of capital gains tax. The investment takes {money(renting.cash_needed)}, costs "
         f"{money(renting.weekly_cost)} a week with your own rent, and pays {money(renting.tax_on_sale)} of tax on its "
-        f"sale. Whichever costs less invests the difference. Renting with only an index fund ends "
-        f"{money(abs(no_property - rows[0].end_value))} {'ahead of' if no_property > rows[0].end_value else 'behind'} "
-        "the better of the two."
+        "sale. Each puts what it does not spend into an index fund."
     )
     return Rentvesting(
         summary=summary,
@@ -198,7 +217,7 @@ def compare_home_or_rentvest(given: RentvestInput, today: date) -> Rentvesting:
         end_date=savings.end,
         cash_put_in=total(cash),
         first_home_help=home.help,
-        renting_with_a_fund=no_property,
+        renting_with_a_fund=no_property.end_value,
         **verdict.fields(),
         **notes.fields(),
     )

@@ -108,12 +108,16 @@ class Verdict:
             "by_growth": self.by_growth,
         }
 
-    def lead(self, end: date) -> str:
-        best, second = map(literal, self.order[:2])
-        if self.gap < LEVEL:
+    def lead(self, end: date, against: str = "") -> str:
+        """The best is set first against the choice that the question is about, and then against the next best."""
+        other = against if against in self.order[1:] else self.order[1]
+        best, second, gap = literal(self.order[0]), literal(other), self.behind(other)
+        if gap < LEVEL:
             return f"**“{best}” and “{second}” come out level** by {long_date(end)}, after tax."
-        close = " That is too close to decide it." if self.gap < CLOSE else ""
-        return f"**{best}** comes out **{money(self.gap)}** ahead of “{second}” by {long_date(end)}, after tax.{close}"
+        said = f"**{best}** comes out **{money(gap)}** ahead of “{second}” by {long_date(end)}, after tax."
+        if other != self.order[1]:
+            said += f" It is **{money(self.gap)}** ahead of “{literal(self.order[1])}”."
+        return said + " That is too close to decide it." * (self.gap < CLOSE)
 
     def turn(self, subject: str = "the property") -> str:
         assumed = f"That assumes {subject} grows {rate_text(self.growth)} a year"

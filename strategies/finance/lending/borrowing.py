@@ -108,6 +108,23 @@ def _elsewhere(given: BorrowingInput, least: Decimal, today: date) -> str:
     )
 
 
+def _with_the_scheme(given: BorrowingInput, max_loan: Decimal | None, today: date, notes: Notes) -> Decimal:
+    """The highest price within the 5% Deposit Scheme's cap, with the least deposit or as much more as income needs."""
+    if given.state is None:
+        return ZERO
+    bought = Purchase(given.state, ZERO, today, given.buyer, given.new_dwelling, False, False)
+    scheme = deposit_scheme(bought, given.regional, False, notes)
+    notes.defaults(given, "regional")
+    purchase = _Purchase(given.model_copy(update={"deposit_percent": scheme.least_percent}), today)
+
+    def affordable(price: Decimal) -> bool:
+        if price > scheme.cap or (spare := purchase.savings - purchase.cash(price)) < 0:
+            return False
+        return max_loan is None or purchase.loan(price) - spare <= max_loan
+
+    return _highest_price(affordable)
+
+
 def _usual_rent(price: Decimal) -> Decimal:
     return min(BORROWER["most_weekly_rent"], price * BORROWER["gross_yield"] / 5200)
 
@@ -190,12 +207,17 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
     has_income = bool(given.earnings.wages)
     if not (has_funds or has_income):
         raise Problem("savings: give savings, annual_income or both")
-    notes, purchase = Notes(), _Purchase(given, today)
+    notes, rate_given = Notes(), "interest_rate" in given.model_fields_set
     notes.defaults(given, "buyer", "deposit_percent", "cash_buffer", "interest_rate", "loan_years")
+    if not rate_given and given.buyer != "investor":
+        rate = given.interest_rate - notes.cite(rule("decisions.defaults"))["home_rate_discount"]
+        notes.assume("interest_rate", "Interest rate, for a home loan", rate, "percent")
+        given = given.model_copy(update={"interest_rate": rate})
+    purchase = _Purchase(given, today)
     notes.check_percent("interest_rate", given.interest_rate)
     notes.check_percent("deposit_percent", given.deposit_percent)
     notes.rule("lending.serviceability", today)
-    if "interest_rate" not in given.model_fields_set:
+    if not rate_given:
         notes.rule("lending.defaults", today)
     tested_at, months = servicing.tested_terms(given, today)
 
@@ -217,6 +239,9 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
         funds = max_loan + purchase.savings
         stretched = _highest_price(lambda each: each + purchase.duty(each) + purchase.costs(each) <= funds)
         stretched = stretched if stretched > price else None
+    may_use_scheme = given.buyer == "first_home" and "deposit_percent" not in given.model_fields_set
+    guaranteed = _with_the_scheme(given, max_loan, today, notes) if may_use_scheme else ZERO
+    with_scheme = guaranteed if guaranteed > max(price, stretched or ZERO) else None
 
     loan = purchase.borrowed(price)
     ratio = debt_to_income(tested, loan, price, today, notes if warn_of_debt else Notes())
@@ -230,6 +255,14 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
         if price
         else f"On these figures, {'savings do' if limited_by == 'savings' else 'income does'} **not allow a purchase**."
     )
+    if with_scheme:
+        summary = (
+            f"You could buy for up to **{money(with_scheme)}** if you qualify for the 5% Deposit Scheme, which needs "
+            f"no mortgage insurance. With {rate_text(given.deposit_percent)} down, it is **{money(price)}**, limited "
+            f"by {limited_by}."
+        )
+    elif may_use_scheme and given.state is None and limited_by == "savings":
+        summary += " The 5% Deposit Scheme may take you further, up to a price that depends on the state."
     if by_savings:
         summary += (
             f" Savings{' and equity' if given.usable_equity else ''} alone allow **{money(by_savings)}** in "
@@ -238,7 +271,7 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
         )
         summary += _elsewhere(given, by_savings, today) if given.state is None and limited_by == "savings" else ""
     if max_loan and by_income:
-        whose = "your" if "interest_rate" in given.model_fields_set else "an assumed"
+        whose = "your" if rate_given else "an assumed"
         summary += (
             f" Income supports a loan of about {money(max_loan)}, tested at {rate_text(tested_at)} "
             f"({whose} {rate_text(given.interest_rate)} "
@@ -265,6 +298,7 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
         max_price_by_savings=by_savings,
         max_price_by_income=by_income,
         max_price_with_larger_deposit=stretched,
+        max_price_with_deposit_scheme=with_scheme,
         max_loan=max_loan,
         loan=loan,
         deposit=price - purchase.loan(price),

@@ -86,6 +86,9 @@ class BorrowingPower(Calculation):
     max_price_by_savings: Money | None
     max_price_by_income: Money | None
     max_price_with_larger_deposit: Money | None = Field(description="Where income limits, using all the savings.")
+    max_price_with_deposit_scheme: Money | None = Field(
+        None, description="For a first home with no deposit given, where the 5% Deposit Scheme reaches higher."
+    )
     max_loan: Money | None = Field(description="The most that income can service.")
     loan: Money = Field(description="At max_price, as are the figures below.")
     deposit: Money

@@ -69,7 +69,7 @@ def test_an_investors_own_rent_is_estimated_and_a_home_buyers_ends():
     result = power()
     assert line(result, "Rent that you pay") == -2_400 and "estimated $2,400 a month" in result["summary"]
     home = power(buyer="first_home", monthly_housing_cost=2_800)
-    assert home["max_loan"] == power(monthly_housing_cost=0)["max_loan"]
+    assert home["max_loan"] == power(monthly_housing_cost=0, interest_rate=6.65)["max_loan"]
     assert "monthly_housing_cost" not in power(buyer="home")["missing"]
 
 

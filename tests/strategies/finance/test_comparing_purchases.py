@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from properties.lib.errors import Problem
+from strategies.layouts.results import layout_of
 from tests.support.calculators import COUPLE, TODAY, assumed, figures
 
 HOUSE = {"state": "NT", "purchase_price": 600_000, "weekly_rent": 600}
@@ -207,3 +208,15 @@ def test_where_spare_cash_earns_nothing_each_title_ends_with_the_cash_put_in_and
 def test_what_cannot_be_compared_is_named(name, given, field):
     with pytest.raises(Problem, match=f"^{field}: "):
         figures(name, **given)
+
+
+def test_plain_renting_is_crowned_where_it_wins_and_buying_draws_level_at_the_growth_that_is_said():
+    given = {"home_price": 750_000, "home_state": "SA", "rent_paid": 600}
+    result = figures("compare_home_or_rentvest", **given)
+    assert result["best"] == "Rent, with an index fund"
+    needs = float(result["summary"].partition("with a fund above **")[2].partition("%")[0])
+    either_side = [
+        figures("compare_home_or_rentvest", **given, home_growth_percent=round(needs + by, 1)) for by in (-0.1, 0.1)
+    ]
+    assert [each["best"] for each in either_side] == [result["best"], "Buy the home"]
+    assert layout_of("compare_home_or_rentvest", result).headlines[0].note.endswith("an assumed income of $100,000")

@@ -206,7 +206,7 @@ def test_cash_is_conserved_and_the_verdict_turns_where_it_says(seed):
         ({"holdings": [HOME]}, "holdings: no rental"),
         ({"holding": "Beach house"}, "holding: name one of the rentals: Old or Geared"),
         ({"holdings": [OLD, OLD]}, "different name"),
-        ({"holdings": [OLD | {"purchase_price": None}, GEARED]}, "the purchase price of Old"),
+        ({"holdings": [OLD | {"purchase_price": None}, GEARED], "holding": "Old"}, "the purchase price of Old"),
         ({"holdings": [OLD, GEARED | {"weekly_rent": None}], "holding": "Old"}, "the weekly rent of Geared"),
         ({"owners": OWNERS[:1]}, "Ben's taxable income"),
         ({"owners": None, "taxable_income": 90_000}, "owners: there are several"),
@@ -217,3 +217,9 @@ def test_cash_is_conserved_and_the_verdict_turns_where_it_says(seed):
 def test_what_cannot_be_weighed_is_named(given, words):
     with pytest.raises(Problem, match=words):
         figures("compare_hold_or_sell", **{"holdings": [OLD, GEARED], "owners": OWNERS} | given)
+
+
+def test_a_rental_with_no_purchase_price_is_left_unranked_and_the_rest_are_ranked():
+    result = figures("compare_hold_or_sell", holdings=[OLD | {"purchase_price": None}, GEARED], owners=OWNERS)
+    assert [each["name"] for each in result["ranking"]] == [GEARED["name"]]
+    assert f"Not ranked, and kept in every choice: {OLD['name']}. " in result["summary"]
