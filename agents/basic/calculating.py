@@ -7,7 +7,7 @@ from django.utils import timezone
 from agents.basic import wording
 from agents.basic.ask import Ask
 from agents.basic.explaining import decline, entry_beside
-from agents.basic.facts import FACTS, fact_for
+from agents.basic.facts import FACTS, PROFILE, fact_for
 from agents.basic.form import Form
 from agents.basic.job import NEVER_INPUTS, Job
 from agents.basic.reading.choices import circumstance
@@ -17,7 +17,7 @@ from agents.basic.turn import Json, Turn
 from properties.formats import listed
 from strategies.calculators import CALCULATORS
 
-_KEPT_IN_PASSING = {"annual_income": "income", "savings": "savings", "household_income": "household_income"}
+_KEPT_IN_PASSING = {PROFILE[fact]: fact for fact in ("income", "partner_income", "household_income", "savings")}
 
 
 def filled(job: Job, ask: Ask) -> Form:

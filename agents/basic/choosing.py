@@ -5,6 +5,7 @@ its numbers fit them: a terse "700k, 640pw, 6.8%" has little meaning, but only o
 """
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from agents.basic.ask import Ask, Json
@@ -36,6 +37,15 @@ _FOR_A_FIGURE = re.compile(
     r"|total|pls|please)\b"
 )
 _ELSEWHERE = re.compile(r"(?i)\W*(?:and|(?:what|how) about)(?: in| for)?(?: the)? the (?:town|state)\W*")
+_SETS_A_BRIEF = re.compile(
+    r"(?<!n't )(?<!not )\b(?:set|save|make|create|start|store|record|put|add|change|update|new)\b[^.?!]*"
+    r"(?<!\bit)(?<!\bin)(?<!\bbe)(?<!\bthis)(?<!\bthat)(?<!answer) brief"
+    r"(?:\s*(?:[.,:;?!-]|$)| (?:for|to|as|with|up|please|pls)\b)"
+)
+_ONE_MORE = re.compile(
+    r"^(?!.*\b(?:if|sell\w*|sold|retire\w*|20\d\d)\b).*\b(?:can|could) (?:i|we) (?:\w+ ){0,2}(?:buy|afford|add|get) "
+    r"(?:another|one more|a (?:second|third|fourth|fifth|sixth))\b"
+)
 _OF_A_TERM = re.compile(r"(?:what(?: is|'?s| are| does)|explain|define) (?!.*\b(?:my|our|the|it|this|that|x)\b).{1,40}")
 _YES_OR_NO = re.compile(
     r"(?:^|[.?!,] |\b(?:and|but|so|or) )(?:can|is|are|do|does|should|will|am|why|could|worth|use)\b[^.!]*(?:\?|$)"
@@ -67,6 +77,18 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
     if last.question and (elsewhere := _ELSEWHERE.fullmatch(message.wording) and first.facts()[0].get("state")):
         found = search_guide(last.question, [elsewhere], 3)
         return Ask("explain", entries=[each.entry.id for each in found], text=message.text, question=last.question)
+    if _SETS_A_BRIEF.search(message.text):
+        return read_as(JOBS["brief"], message, last, profile, [])
+    if "holdings" in profile and _ONE_MORE.search(message.text):
+        ask = read_as(JOBS["review_portfolio"], message, Ask(calculation=last.calculation), profile, [])
+        if (
+            ("price" in ask.known or not first.numbers)
+            and not ask.spare
+            and ask.said.keys() <= {"price", "rent", "purchase_date", "start_date"}
+        ):
+            return ask
+    if last.job in JOBS and (words_of_another := JOBS[last.job].left_by) and re.search(words_of_another, message.text):
+        last = replace(last, job="", asked="")
     near, words = job_index().scores(message.wording), len(message.text.split())
     terseness = min(1, max(0.15, 4 * len(first.numbers) / (words + 1) - 0.25))  # more numbers, so less meaning
     open_to = [name for name in near if name in JOBS and re.search(JOBS[name].only_with, message.text)]

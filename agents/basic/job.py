@@ -42,6 +42,7 @@ class Job:
 
     only_with: str = ""  # words that must be there, for a job that changes saved work or is easily mistaken
     named_by: str = ""  # words that ask for it rather than a neighbour that takes the same figures
+    left_by: str = ""  # words that ask something else, so that the message is no follow-up to it
     takes: frozenset[str] = frozenset()  # the facts that a job with no tool uses
     by_size: tuple[str, ...] = ()  # what a number with no label would be, in order
     means: Mapping[str, str] = field(default_factory=dict)  # labels that stand for another fact in this job

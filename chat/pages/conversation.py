@@ -32,6 +32,8 @@ from strategies.clients.current import page_client
 TURNS_A_PAGE = 8
 STARTERS = [
     ("Where to begin", "I want to buy my first investment property. Where do I start?"),
+    ("First home", "How much cash does a first home buyer need for a $700k house in Brisbane, with a 5% deposit?"),
+    ("Rent or buy", "Is it better to keep renting at $600 a week, or to buy a $750k home in Adelaide?"),
     ("Weekly cost", "A $650k house in Ipswich QLD rents for $600 a week. What will it cost me?"),
     ("Buying costs", "What is the stamp duty on an $800,000 investment property in Victoria?"),
     ("Suburb research", "What do houses sell and rent for in Aldinga Beach SA?"),

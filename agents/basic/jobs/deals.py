@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from agents.basic import wording
-from agents.basic.ask import Json
+from agents.basic.ask import Ask, Json
+from agents.basic.calculating import calculate
+from agents.basic.explaining import explain
 from agents.basic.form import Form
 from agents.basic.job import PERSON, RUNNING, Job, names
 from agents.basic.jobs.repayments import either_loan
 from agents.basic.jobs.taxes import BUYERS, choose_buyer, choose_owner
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.turn import Turn
-from properties.formats import money
+from properties.formats import money, percent
 from properties.listings.streets import STREET
 
 _HOLDING = {"weekly_cash_flow": "Cash flow a week", "net_cash_flow": "Cash flow a year"}
@@ -24,6 +26,7 @@ _BUYING = (
 )
 _OWED_ON_THE_HOME = r"ow(?:e|ing)\b[^.?]{0,20} on (?:my|our|the) (?:own )?(?:home|ppor)"
 _ANOTHER_PROPERTY = f"{_BUYING}|{_OWED_ON_THE_HOME}"
+_ON_CASH = r"cash[ -]on[ -]cash|\bcoc\b"
 # A "return" is the whole of it, unless it is a kind of yield, or is the verb for what the rent does.
 _OVER_THE_YEARS = (
     r"(?:roi|irr|what (?:\w+ of )?returns?|(?<!gross )(?<!net )(?<!rental )(?<!cash )(?<!% )(?<!good )(?<!tax )"
@@ -140,6 +143,24 @@ def _returns(form: Form) -> None:
     form.need("state")
 
 
+def _cash_on_cash(form: Form, turn: Turn) -> str:
+    result = turn.run(form.tool, form.given)
+    flow = f"a cash flow of {money(result['net_cash_flow'])} in the first year, before tax and after repayments"
+    if result.get("cash_on_cash") is None:
+        lead = f"With no cash of your own in it, there is no cash-on-cash return: it has {flow}."
+    else:
+        lead = f"The cash-on-cash return is **{percent(result['cash_on_cash'])}**: {flow}, over the cash put in."
+    return wording.paragraphs(lead, wording.summary(result).partition("\n\n")[0])
+
+
+def _of_a_property(ask: Ask, turn: Turn) -> str:
+    """With no property in hand, the question is about the measure itself."""
+    if any(map(ask.all_of, ("price", "value", "rent"))):
+        return calculate(next(job for job in JOBS if job.name == ask.job), ask, turn)
+    ask.entries = ["measuring-returns"]
+    return explain(ask, turn)
+
+
 def _new_or_established(form: Form) -> None:
     """The cash flow of the established home also gives the saving that a new one would make."""
     deal(form)
@@ -213,6 +234,17 @@ JOBS = [
         headlines={"irr": "Return a year (IRR)", "profit": "Profit after tax"},
         by_size=("price", "rent", "hold_years", "interest_rate"),
         means={"loan_years": "hold_years"},
+    ),
+    _DEAL(
+        "cash_on_cash",
+        _of_a_property,
+        only_with=_ON_CASH,
+        named_by=_ON_CASH,
+        tool="calculate_roi",
+        prepare=_returns,
+        word=_cash_on_cash,
+        headlines={"cash_on_cash": "Cash-on-cash return"},
+        by_size=("price", "rent", "interest_rate"),
     ),
     _DEAL(
         "risk",

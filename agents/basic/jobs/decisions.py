@@ -29,6 +29,12 @@ _PARTNER = r"wife|husband|partner|spouse|hubby|missus|both (?:our )?names|jointl
 _SAVED_PARTNER = names("partner_income household_income")
 _CHOICES = re.compile(r"\b(?:or|vs|versus|against)\b|[.?!]\s")
 _FUND = r"etfs?|shares|index|funds?|stocks?|vanguard|vas|vgs|share ?market"
+_A_USE_OF_CASH = (
+    rf"(?s:(?=.*\b(offset|mortgage|home loan|property|ip)\b)(?=.*\b({_FUND})\b))"
+    r"|offset.*\b(or|vs)\b.*\b(property|ip)\b"
+)
+_WHERE_TO_PUT_IT = rf"^(?=.*\b(or|vs|versus|than)\b)({_A_USE_OF_CASH})|offset.*\b(or|vs)\b.*\b(property|ip)\b"
+_ONE_MORE = r"\b(buy|purchase|afford|add|get) (another|one more|a (second|third|fourth|fifth|sixth))\b|much .*\bborrow"
 
 
 def _incomes(form: Form) -> list[float]:
@@ -167,9 +173,19 @@ def _ownership(form: Form) -> None:
         form.need("income", "partner_income")
 
 
+def _funds_return(reading: Reading) -> None:
+    for number in reading.named("", "interest_rate", "growth", "yield"):
+        if number.quantity.kind == "percent" and (
+            re.search(rf"\b(?:{_FUND})\b", re.split(r",| or | vs\b", reading.before(number))[-1])
+            or re.match(rf" (?:\w+ ){{0,3}}(?:{_FUND})\b", re.split(r",| or | vs\b", reading.after(number))[0])
+        ):
+            number.name = "fund_return"
+
+
 def _two_rents(reading: Reading, earlier: Json) -> None:
     """The rent that is paid, and the rent that an investment would earn."""
     income_in_reply(reading, earlier)
+    _funds_return(reading)
     for number in reading.could_be("rent"):
         number.name = "rent"
     for number in reading.named("rent", "housing_costs"):
@@ -200,6 +216,9 @@ def _rentvest(form: Form) -> None:
     elif (lives := lives or profile.get("state")) and not form.ask.all_of("state"):
         form.set("home_state", lives)
         form.notes.append(f"I took the home to be in {lives}.")
+    if "fund_return" in form.known:
+        form.set("index_fund_percent", form.known["fund_return"], "fund_return")
+        form.notes.append("I took the fund's return to be after tax.")
     if kind := form.given.pop("property_type", None):
         form.set("home_type", kind)
     if "deposit" in form.known and "savings" not in form.given:
@@ -208,20 +227,16 @@ def _rentvest(form: Form) -> None:
 
 
 def _sums_and_rates(reading: Reading, earlier: Json) -> None:
+    _funds_return(reading)
     for number in reading.numbers:
         near = f"{reading.before(number)[-30:]} {reading.after(number)[:18]}"
-        if number.quantity.kind == "percent" and number.name in ("", "interest_rate", "growth", "yield"):
-            if re.search(rf"\b(?:{_FUND})\b", re.split(r",| or | vs\b", reading.before(number))[-1]) or re.match(
-                rf" (?:\w+ ){{0,3}}(?:{_FUND})\b", re.split(r",| or | vs\b", reading.after(number))[0]
-            ):
-                number.name = "fund_return"
-            elif number.name != "growth":
-                number.name = "interest_rate"
+        if number.quantity.kind == "percent" and number.name in ("", "interest_rate", "yield"):
+            number.name = "interest_rate"
         elif number.name in ("loan", "owing", "debts"):
             number.name = "home_loan"
         elif number.name in ("deposit", "offset") or (number.name == "price" and "inherit" in near):
             number.name = "savings"
-    if not reading.named("savings") and "savings" not in earlier:
+    if not reading.named("savings") and ("savings" not in earlier or reading.has(r"put\w*|invest(?:ing)?|spare")):
         sums = [each for each in reading.named("") if each.quantity.kind == "money" and not each.quantity.per]
         for number in sums[:1]:
             number.name = "savings"
@@ -253,6 +268,7 @@ HOLD_OR_SELL = Job(
     "hold_or_sell",
     _sell_or_keep,
     only_with=r"\b(sell|selling|offload|dump|get rid|let go|cash(ing)? (out|in)|keep|keeping|hold)\b",
+    left_by=rf"{_WHERE_TO_PUT_IT}|{_ONE_MORE}|\b(buy|buying|purchase|afford) an?\b",
     tool="compare_hold_or_sell",
     prepare=_hold_or_sell,
     headlines=_VERDICT,
@@ -268,6 +284,7 @@ JOBS = [
         "ownership",
         _with_figures("whose-name", "price"),
         only_with=r"\b(names?|trust|company|split|structure|title|tenants in common|jointly)\b",
+        left_by=f"{_WHERE_TO_PUT_IT}|{_ONE_MORE}",
         tool="compare_ownership",
         prepare=_ownership,
         headlines=_VERDICT,
@@ -280,7 +297,9 @@ JOBS = [
     Job(
         "rentvest",
         _with_figures("rentvesting", "price", "rent_paid"),
-        only_with=r"rent-? ?vest|\brent\w*\b.*\b(buy|buying|invest\w*)\b|\b(buy|buying)\b.*\brenting\b",
+        only_with=r"rent-? ?vest|\brent\w*\b.*\b(buy|buying|invest\w*)\b|\b(buy|buying)\b.*"
+        r"\b(or|vs|versus|than|keep|stay|still|currently|while|of|to|am|are|i'?m|we'?re) (\w+ ){0,3}renting\b",
+        left_by=f"{_WHERE_TO_PUT_IT}|{_ONE_MORE}",
         tool="compare_home_or_rentvest",
         prepare=_rentvest,
         headlines=_VERDICT,
@@ -292,8 +311,8 @@ JOBS = [
     Job(
         "uses_of_cash",
         _with_figures("pay-off-home-or-invest", "savings", "home_loan"),
-        only_with=rf"(?s)(?=.*\b(offset|mortgage|home loan|property|ip)\b)(?=.*\b({_FUND})\b)"
-        r"|offset.*\b(or|vs)\b.*\b(property|ip)\b",
+        only_with=_A_USE_OF_CASH,
+        left_by=r"rent-? ?vest|much .*\bborrow",
         tool="compare_uses_of_cash",
         prepare=_uses_of_cash,
         headlines=_VERDICT,

@@ -149,7 +149,8 @@ JOBS = [
         "borrowing",
         only_with=r"borrow|lend|afford|capacity|approv|price range|loan|bank|service|buy|spend|budget",
         tool="calculate_borrowing_power",
-        named_by=r"how much (?:more )?(?:can|could) (?:i|we|s?he|they) (?:borrow|afford)",
+        named_by=r"how much (?:more )?(?:can|could) (?:i|we|s?he|they) (?:borrow|afford)"
+        r"|first[ -](?:home|place|house).* (?:what|how much)(?: \w+)? (?:can|could) (?:i|we) (?:afford|spend)",
         prepare=_borrowing,
         headlines={"max_price": "Highest price"},
         beside=names("price budget adults start_date purchase_date super_balance hold_years"),

@@ -12,6 +12,10 @@ from agents.basic.job import Job, names
 from agents.basic.jobs.deals import CASH_FLOW
 from agents.basic.turn import Turn
 from agents.plan_templates import ORDINALS, ScenariosJob
+from properties.display.form_values import query_string
+from properties.formats import listed
+from properties.lib.text import literal
+from properties.market.places.in_messages import CAPITALS
 
 _TYPES = {
     "CASH_FLOW": r"cash ?flow|income|yield",
@@ -50,9 +54,23 @@ def strategy_named(text: str) -> str | None:
     return _named_in(text, _TYPES)
 
 
+def _is_a_suburb(place: Json) -> bool:
+    """A brief's suburbs are matched by name, so a city or a coast would rule out nearly every listing in it."""
+    return place["name"] not in CAPITALS and not place["name"].endswith("Coast")
+
+
+def _as_saved(ask: Ask, result: Json) -> str:
+    wide = [literal(each["name"]) for each in ask.known.get("places", ()) if not _is_a_suburb(each)]
+    unsaved = wide and "places" in ask.fresh and "error" not in result
+    note = f"For {listed(wide)} it holds only the state: name suburbs to narrow it." if unsaved else ""
+    return wording.paragraphs(wording.summary(result), note)
+
+
 def _criteria(ask: Ask) -> Json:
     given = {fact: ask.known[fact] for fact in ask.fresh if fact in ask.known}
+    towns = filter(_is_a_suburb, given.get("places", ()))
     return {
+        "suburbs": [f"{each['name']} {each['state'] or ''}".strip() for each in towns] or None,
         "budget": given.get("budget"),
         "risk_tolerance": given.get("risk_tolerance"),
         "min_yield": given.get("yield"),
@@ -66,9 +84,10 @@ def create_strategy(ask: Ask, turn: Turn) -> str:
     if not (kind := strategy_named(ask.text)):
         return (
             "Which kind? Say, for instance, “Create a cash flow strategy”. The others are growth, flip, development "
-            "and commercial. If you are not sure, ask “Which strategy suits me?”"
+            "and commercial. If you are not sure, ask “Which strategy suits me?” "
+            f"Nothing is saved yet: you can also [finish it on the page](/strategies?{query_string(_criteria(ask))})."
         )
-    return wording.summary(turn.run("create_strategy", {"type": kind} | _criteria(ask)))
+    return _as_saved(ask, turn.run("create_strategy", {"type": kind} | _criteria(ask)))
 
 
 def update_strategy(ask: Ask, turn: Turn) -> str:
@@ -76,7 +95,13 @@ def update_strategy(ask: Ask, turn: Turn) -> str:
     changes["type"] = _named_in(ask.text.partition(" to ")[2], _TYPES) if not changes["min_yield"] else None
     if not any(changes.values()):
         return "What should change? I can set the budget, state, yield or status, or you can [edit it](/strategies)."
-    return wording.summary(turn.run("update_strategy", changes))
+    return _as_saved(ask, turn.run("update_strategy", changes))
+
+
+def set_brief(ask: Ask, turn: Turn) -> str:
+    """A brief is the current strategy's criteria."""
+    current = any(each["status"] != "ARCHIVED" for each in turn.run("list_strategies").get("strategies", ()))
+    return (update_strategy if current and not ask.has("(?:new|another) brief") else create_strategy)(ask, turn)
 
 
 def save_place(ask: Ask, turn: Turn) -> str:
@@ -185,6 +210,7 @@ _TERMS = names("interest_rate rate_rise rate_fall deposit_percent interest_only 
 JOBS = [
     _STRATEGY("create_strategy", create_strategy, only_with="strateg"),
     _STRATEGY("update_strategy", update_strategy, only_with="strateg|budget"),
+    _STRATEGY("brief", set_brief, means={"price": "budget"}),
     _SAVED("strategies", answer_of("list_strategies")),
     _OF_A_DEAL("save_place", save_place, only_with=r"\b(save|add|keep|put|bookmark|pin)\b|^\W*short ?list"),
     _SAVED("drop_place", drop_place, only_with="remove|off|drop|delete"),

@@ -1,10 +1,15 @@
 """Duty, land tax and income tax."""
 
-from agents.basic.ask import Json
+from agents.basic import wording
+from agents.basic.ask import Ask, Json
+from agents.basic.calculating import calculate
 from agents.basic.form import NO_PARTNER, Form
 from agents.basic.job import LOAN, PERSON, RUNNING, Job, names
 from agents.basic.reading.land import JOINT, OWN, PARTNERS, read_land
 from agents.basic.reading.message import EACH, Reading
+from agents.basic.turn import Turn
+from properties.formats import money
+from properties.lib.text import literal
 from properties.market.places.distance import km_between, point_of
 from properties.market.places.lookup import locate
 from strategies.finance.capital_gains.gains import REFORM_DAY
@@ -23,6 +28,8 @@ _CAPITAL_OF |= {"TAS": "Hobart", "ACT": "Canberra", "NT": "Darwin"}
 _MORE_LAND = r"buy|buying|purchas(?:e|ing)|add|adding|another|next one|looking at"
 _LAND_ITSELF = r"(?<!and )land(?! tax)(?:,| is| in \w+| now| which| that)* (?:valued|worth)"
 _OWN_LAND = r"my|our|(?:i|we) (?:own|have|hold)"
+_ALL_OF_IT = r"the lot|across|all|altogether|total|overall|everything|portfolio|(?:my|our) (?:properties|rentals|ips)"
+_OF_ONE_CASE = names("state places land_value value price home_land owner")
 _OVER_TIME = r"was|were|last (?:\w+ )?years|up from"
 
 
@@ -190,6 +197,32 @@ def _land_tax(form: Form) -> None:
     choose_owner(form)
 
 
+def _land_tax_owed(ask: Ask, turn: Turn) -> str:
+    """With no land described, it is the bills on all that is saved. The calculator takes one state at a time."""
+    states = {each.get("state") for each in ask.profile.get("holdings", ()) if each["use"] != "home"}
+    given = {fact.removesuffix(EACH) for fact in (ask.fresh if ask.has(_ALL_OF_IT) else ask.known)}
+    described = given & _OF_ONE_CASE or ask.spare or ask.has(_MORE_LAND) or ask.has("home|ppor")
+    if described or not (len(states) > 1 or (states and ask.has(_ALL_OF_IT))):
+        return calculate(next(job for job in JOBS if job.name == ask.job), ask, turn)
+    if "error" in (result := turn.run("calculate_portfolio")):
+        return wording.summary(result)
+    ask.known = {fact: value for fact, value in ask.known.items() if fact.removesuffix(EACH) not in _OF_ONE_CASE}
+    ask.calculation, ask.open = {"calculator": "calculate_portfolio", "input": {}}, []
+    if result.get("land_tax") is None:
+        lead = "The total is unknown until each rental in your [portfolio](/portfolio) has a state."
+    else:
+        lead = f"Land tax on your saved properties is **{money(result['land_tax'])}** a year."
+        if "holdings.land_value" in result["missing"]:
+            lead += " That rests on **estimated** land values: add the real ones to your [portfolio](/portfolio)."
+    rows = [
+        [f"{bill['state']}: {literal(bill['taxpayer'])}", money(bill["land_value"]), money(bill["land_tax"])]
+        for bill in result["land_tax_bills"]
+    ]
+    about_land = {"warnings": [each for each in result["warnings"] if "land" in each.lower()]}
+    bills = wording.table(["Bill", "Land value", "Land tax"], rows) if rows else ""
+    return wording.paragraphs(lead, bills, wording.warnings(about_land))
+
+
 def _income_tax(form: Form) -> None:
     known = form.known
     for fact, sign in (("rental_loss", -1), ("rental_profit", 1)):
@@ -236,6 +269,7 @@ JOBS = [
     ),
     Job(
         "land_tax",
+        _land_tax_owed,
         only_with=r"land ?tax|(site|unimproved|land) value.*(bill|tax|owe|pay)",
         tool="calculate_land_tax",
         prepare=_land_tax,

@@ -2,6 +2,8 @@
 
 import pytest
 
+from strategies.profiles.models import profile_of
+from strategies.strategy.criteria import active_criteria
 from tests.agents.basic.test_answers import answer
 from tests.support.landlords import save_landlords
 from tests.support.reports import pdf_text, sheets
@@ -86,3 +88,30 @@ def test_no_offset_is_compared_until_a_loan_is_known_of(talk):
 def test_a_bare_income_in_reply_is_not_read_as_the_home_s_price(talk):
     answer(talk, "Buy a 800k home in Brisbane or keep renting at 600 a week and invest?", "assumed income")
     answer(talk, "95k", "price $800,000", "income $95,000")
+
+
+def test_a_couple_after_a_first_home_hear_of_the_scheme_and_of_plain_renting(talk, caller):
+    asked = "my bf and i want a first home in Perth. i earn 80k, he's on 70k, we have 60k saved. what can we afford?"
+    answer(talk, asked, "5% Deposit Scheme", "6.65%")
+    assert profile_of(caller.client).facts["partner_income"] == 70_000
+    answer(talk, "Buy a 900k home or keep renting at 500 a week?", "**Rent, with an index fund** comes out")
+    assert given_to(answer(talk, "how about putting 50k in shares or a property instead?"), "compare_uses_of_cash")
+
+
+def test_questions_about_the_whole_portfolio_are_answered_from_it(talk, call):
+    save_landlords(call)
+    answer(talk, "what's our land tax altogether?", f"**${call('review_portfolio')['land_tax']:,.0f}**", "WA: Priya")
+    answer(talk, "Should we keep the Geelong place?")
+    run = answer(talk, "can we buy one more for 600k in Hobart, renting at 560?")
+    assert given_to(run, "review_portfolio") == {"next_price": 600_000, "next_state": "TAS", "next_weekly_rent": 560}
+
+
+def test_a_brief_is_saved_from_words(talk, caller):
+    answer(talk, "He is after a house in Werribee below 650k, yielding 4% or more. Save that as his brief")
+    brief = active_criteria(caller.client)
+    assert (brief.budget, brief.suburbs, brief.min_yield) == (650_000, ["Werribee VIC"], 4)
+
+
+def test_cash_on_cash_is_worked_out_for_a_property_and_otherwise_explained(talk):
+    answer(talk, "what counts as a good cash on cash return?", "/guide/measuring-returns")
+    answer(talk, "cash on cash return on a 500k house in SA at 550pw", "The cash-on-cash return is **−")

@@ -285,7 +285,7 @@ def test_rewordings_come_to_the_same_job_and_facts(db, meaning):
 
 
 def test_every_job_has_examples_and_words_for_its_circumstances():
-    chosen_without_examples = {"explain", "listing", "too_long"}
+    chosen_without_examples = {"brief", "explain", "listing", "too_long"}
     assert all_examples().keys() - {"follow_up"} == JOBS.keys() - chosen_without_examples
     assert {job.entry for job in JOBS.values()} <= {"", *entries_by_id()}
     assert all(circumstance(name)["question"] for job in JOBS.values() for name in job.circumstances)
