@@ -9,7 +9,7 @@ from uuid import UUID
 
 from channels.layers import InMemoryChannelLayer, get_channel_layer
 
-from agents.event_loop import background_loop
+from agents.asyncio_thread import background_loop
 from properties.display.client_links import prefix_of
 
 log = logging.getLogger(__name__)

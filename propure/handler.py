@@ -6,6 +6,7 @@ every middleware. All our views are synchronous, so none of that is needed.
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import cast
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -39,7 +40,10 @@ class StaticFilesMiddleware:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
-        self.serve = ServeStaticMiddleware(sync_to_async(get_response))
+
+    @cached_property
+    def serve(self) -> ServeStaticMiddleware:
+        return ServeStaticMiddleware(sync_to_async(self.get_response))  # it looks through every static folder
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith(settings.STATIC_URL):

@@ -9,7 +9,7 @@ from contextlib import aclosing
 from decimal import Decimal
 from typing import Any
 
-from agents.event_loop import background_loop
+from agents.asyncio_thread import background_loop
 from agents.llm.choice import Choice
 from agents.llm.exchange import CHARS_PER_TOKEN, Reply, Request, Tokens
 from agents.llm.faults import ModelFault, cut_off, explain, lost_connection

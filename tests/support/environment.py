@@ -1,6 +1,7 @@
 """A pytest plugin that gives the tests a clean environment before Django reads its settings."""
 
 import atexit
+import gc
 import logging
 import os
 import re
@@ -27,6 +28,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 # Playwright's synchronous API keeps an event loop in the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 atexit.register(shutil.rmtree, os.environ["PROPURE_HOME"], ignore_errors=True)
+gc.set_threshold(20_000, 20, 50)  # at its usual pace the collector takes a twelfth of the tests' time
 
 
 def pytest_addoption(parser):
