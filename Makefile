@@ -33,7 +33,7 @@ tests/clients/node_modules: tests/clients/package-lock.json
 
 test: lint tests/clients/node_modules
 	$(BIN)/pytest -q -n 2 --scaled
-	$(BIN)/pytest -q -n 3 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: export PROPURE_HOME := $(CURDIR)/.venv/home
 lint: export PROPURE_ENV_FILE := /dev/null

@@ -63,11 +63,11 @@ async def main():
         f"Target: p95 under {TARGET_MS} ms. One conversation alone is the baseline.\nPostgreSQL and Redis, two workers:"
     )
     async with running(scaled=True, workers=2) as rig:
-        for count, apart in ((1, 1.0), (20, 1.0), (40, 1.0), (40, 0.05)):
+        for count, apart in ((1, 1.0), (40, 0.05), (80, 1.0), (80, 0.05)):
             await measure(rig, count, apart)
     print("Embedded:")
     async with running() as rig:
-        for count in (10, 20, 30):  # the worker has 32 threads
+        for count in (20, 40, 60):  # the worker has 64 threads
             if not await measure(rig, count):
                 break
 

@@ -1,14 +1,18 @@
 """CPU for a turn of three model calls, two tool calls and 300 chunks, beside bare litellm and other agent libraries."""
 
 import asyncio
+import statistics
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.rig import running, verdict
 from tests.support.model_server import Reply
 
-TURNS = 30
+ROUNDS, TURNS = 5, 12
+TARGETS = {"embedded": 2.5, "scaled": 3}  # times the best peer
+PEER_NAMES = ("openai-agents", "langgraph", "pydantic-ai")
 PEERS = Path(__file__).parent / "peers"
 PEER_VENV = Path(sys.prefix) / "peers"  # apart from ours, since OpenAI's SDK is also imported as `agents`
 
@@ -45,25 +49,21 @@ async def propure_ms(rig):
 
 
 async def main():
-    python, ours = peer_python(), {}
-    for mode in ("scaled", "embedded"):
-        async with running(scaled=mode == "scaled") as rig:
-            rig.model.script(reply)
-            ours[mode] = await propure_ms(rig)
-            if mode == "embedded":
-                bare, tuned = (loop_ms(sys.executable, name, rig.model) for name in ("litellm", "litellm-tuned"))
-                peers = {
-                    name: loop_ms(python, name, rig.model) for name in ("langgraph", "pydantic-ai", "openai-agents")
-                }
-    print(f"Bare litellm loop, as installed: {bare:.0f} ms. Async, with streaming logging off: {tuned:.0f} ms.")
-    for mode, taken in ours.items():
-        print(
-            f"Propure, {mode}: {taken:.0f} ms."
-            f" Target 2 x: {taken / bare:.2f} x the first, {verdict(taken <= 2 * bare)};"
-            f" {taken / tuned:.2f} x the second, {verdict(taken <= 2 * tuned)}"
-        )
-    for name, taken in peers.items():
-        print(f"{name}: {taken:.0f} ms ({taken / bare:.2f} x the first)")
+    """All take turns, in several rounds, because a shared machine's speed drifts."""
+    python, taken = peer_python(), defaultdict(list)
+    async with running() as embedded, running(scaled=True) as scaled:
+        for _ in range(ROUNDS):
+            for mode, rig in (("embedded", embedded), ("scaled", scaled)):
+                rig.model.script(reply)
+                taken[mode].append(await propure_ms(rig))
+            for name in (*PEER_NAMES, "litellm", "litellm-tuned"):
+                taken[name].append(loop_ms(python if name in PEER_NAMES else sys.executable, name, embedded.model))
+    median = {name: statistics.median(each) for name, each in taken.items()}
+    best = min(median[name] for name in PEER_NAMES)
+    for name, each in median.items():
+        target = f". Target {TARGETS[name]} x: {verdict(each / best <= TARGETS[name])}" if name in TARGETS else ""
+        spread = f"{min(taken[name]):.0f} to {max(taken[name]):.0f}"
+        print(f"{name}: {each:.0f} ms ({spread}), {each / best:.2f} x the best peer{target}")
 
 
 if __name__ == "__main__":

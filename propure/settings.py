@@ -41,7 +41,7 @@ if PROPURE_URL and not re.fullmatch(r"https?://[^/?#@*\s]+", PROPURE_URL):
     raise ImproperlyConfigured(f"PROPURE_URL must be like https://example.com, with no path, not {PROPURE_URL}.")
 
 PROPURE_SIGN_UP = flag("PROPURE_SIGN_UP", "Lets anyone make an account.")
-PROPURE_WORKER_THREADS = whole_number("PROPURE_WORKER_THREADS", "Steps that one worker runs at once.", 32)
+PROPURE_WORKER_THREADS = whole_number("PROPURE_WORKER_THREADS", "Steps that one worker runs at once.", 64)
 PROPURE_MAX_MESSAGE_CHARS = whole_number("PROPURE_MAX_MESSAGE_CHARS", "The longest message.", 20_000)
 PROPURE_MESSAGES_PER_MINUTE = whole_number("PROPURE_MESSAGES_PER_MINUTE", "For each user. 0 is no limit.", 120)
 PROPURE_REQUESTS_PER_MINUTE = whole_number("PROPURE_REQUESTS_PER_MINUTE", "Each user's API calls. 0 is no limit.", 6000)

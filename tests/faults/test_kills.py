@@ -98,7 +98,7 @@ def test_the_server_finishes_a_run_that_a_killed_command_began(site, server):
     never.set()
 
 
-def test_signing_out_closes_her_open_tabs(site, server):
+def test_signing_out_closes_the_open_tabs(site, server):
     server.script(say("An", " answer."))
 
     async def browse():

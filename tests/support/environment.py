@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SETTINGS = re.compile(
     r"PROPURE_|MCP_|DOMAIN_|SEARXNG_|LITELLM_|DATABASE_URL|REDIS_URL|.*_API_(KEY|BASE)$|.*_PROXY$", re.I
 )
+# These start servers and browsers. They go first, so that no core is left idle at the end.
+SLOW = ("tests/browser", "tests/faults", "tests/operations", "tests/promises", "tests/propure", "tests/api")
 
 for name in list(filter(SETTINGS.match, os.environ)):
     del os.environ[name]
@@ -45,9 +47,11 @@ def pytest_load_initial_conftests(early_config):
         os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     if config.option.scaled:
         items[:] = [item for item in items if item.get_closest_marker("both_modes")]
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOW))
 
 
 def pytest_runtest_setup(item):
