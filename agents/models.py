@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from strategies.clients.models import Client
 
@@ -43,6 +44,7 @@ ENDED_RUNS = (RunStatus.DONE, RunStatus.FAILED, RunStatus.CANCELLED)
 ENDED_STEPS = (Status.DONE, Status.FAILED, Status.SKIPPED, Status.CANCELLED)
 ERASED_ERROR = "It failed. The details were deleted with the conversation."
 CONTAINERS = (Kind.AGENT, Kind.PLAN)
+RECENT_PROMPTS = 250
 
 
 class Run(models.Model):
@@ -87,6 +89,13 @@ class Run(models.Model):
     @property
     def ended(self) -> bool:
         return self.status in ENDED_RUNS
+
+    @cached_property
+    def recent_prompts(self) -> set[str]:
+        """What the user has said in the conversation, up to this turn."""
+        recent = (self.number - RECENT_PROMPTS, self.number)
+        runs = Run.objects.filter(conversation_id=self.conversation_id, number__range=recent)
+        return set(runs.values_list("prompt", flat=True))
 
 
 class Step(models.Model):

@@ -63,7 +63,7 @@ async def main():
         f"Target: p95 under {TARGET_MS} ms. One conversation alone is the baseline.\nPostgreSQL and Redis, two workers:"
     )
     async with running(scaled=True, workers=2) as rig:
-        for count, apart in ((1, 1.0), (40, 0.05), (80, 1.0), (80, 0.05)):
+        for count, apart in ((1, 1.0), (40, 0.05), (80, 1.0), (80, 0.25), (80, 0.05)):
             await measure(rig, count, apart)
     print("Embedded:")
     async with running() as rig:

@@ -10,13 +10,14 @@ from urllib.parse import parse_qs
 from uuid import UUID
 
 from channels.auth import get_user
-from channels.db import database_sync_to_async
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Q
 from django.utils import timezone
 
 from agents.models import ENDED_RUNS, Run
+from chat.follow import on_any_thread
 from chat.models import Session
 from chat.pages.live_turn import LiveTurn
 from properties.display.client_links import with_prefixed_links
@@ -27,7 +28,7 @@ LOOK_EVERY = 3  # seconds. A push is only a hint, and a run begun by another pro
 OVERLAP = timedelta(seconds=5)  # A run's finishing time is taken a little before it commits.
 MOST_TURNS = 50
 CHECK_SIGN_IN_EVERY = 10  # seconds
-HEAD_START = 0.03  # seconds. The worker gets its request off to the model before drawing takes the processor.
+HEAD_START = 0.05  # seconds. The worker gets its request off to the model before drawing takes the processor.
 
 
 class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
@@ -40,6 +41,10 @@ class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
         await self.accept()
         self.begin()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Without Channels' trip to the database's thread for each message: our queries close their own connections."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def allowed(self) -> bool:
         return True
@@ -69,7 +74,7 @@ class ChatSocket(PageSocket):
     async def allowed(self) -> bool:
         self.conversation_id: UUID = self.scope["url_route"]["kwargs"]["session_id"]
         theirs = Session.objects.filter(id=self.conversation_id).exclude(user=self.user)
-        return not await database_sync_to_async(theirs.exists)()
+        return not await on_any_thread(theirs.exists)
 
     def begin(self) -> None:
         self.since = _moment(parse_qs(self.scope["query_string"].decode("latin-1")).get("since", [""])[0])
@@ -96,13 +101,15 @@ class ChatSocket(PageSocket):
         checked_at = time.monotonic()
         try:
             while True:
+                # While a turn is being followed, the next cannot start.
+                look = self.wake.is_set() or all(turn.done() for turn in self.turns.values())
                 self.wake.clear()
                 if time.monotonic() - checked_at > CHECK_SIGN_IN_EVERY:
                     checked_at = time.monotonic()
                     if not await self.still_signed_in():
                         await self.close()
                         return
-                for run_id, last_event in await self.changed_runs():
+                for run_id, last_event in await on_any_thread(self.changed_runs) if look else ():
                     shown = self.turns.get(run_id)
                     if shown is None or (shown.done() and shown.result() != last_event):
                         self.turns[run_id] = asyncio.create_task(LiveTurn(run_id, self.send_html).show())
@@ -122,7 +129,6 @@ class ChatSocket(PageSocket):
         user = await get_user({"session": SessionStore(self.scope["session"].session_key)})
         return bool(user.is_authenticated)
 
-    @database_sync_to_async  # type: ignore[untyped-decorator]
     def changed_runs(self) -> list[tuple[UUID, int]]:
         since, self.since = self.since - OVERLAP, timezone.now()
         runs = Run.objects.filter(conversation_id=self.conversation_id, user=self.user)

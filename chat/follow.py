@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from channels.db import database_sync_to_async
@@ -16,6 +16,7 @@ from chat import push
 
 log = logging.getLogger(__name__)
 Change = dict[str, Any]
+Found = TypeVar("Found")
 QUIET_SECONDS = 0.45
 
 
@@ -126,5 +127,10 @@ async def _stored(run_id: UUID | str, after: int) -> list[Change] | None:
         except (OperationalError, InterfaceError):
             return []  # the database is restarting; the next poll will catch up
 
-    events: list[Change] | None = await database_sync_to_async(read, thread_sensitive=False)()
-    return events
+    return await on_any_thread(read)
+
+
+async def on_any_thread(read: Callable[[], Found]) -> Found:
+    """By default every socket's queries would queue for one thread."""
+    found: Found = await database_sync_to_async(read, thread_sensitive=False)()
+    return found

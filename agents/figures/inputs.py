@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from agents.figures.said import amounts_said, prompts_of
+from agents.figures.said import amounts_said
 from agents.figures.sources import numbers_by_field
 from agents.figures.tracing import AS_INPUT, sources_of
 from agents.models import Kind, Run, Step
@@ -44,7 +44,7 @@ def _known(run: Run, steps: list[Step]) -> Iterator[tuple[str, Decimal]]:
             yield source.kind, source.value
         if not source.step and source.kind == PERCENT:
             yield PERCENT, 100 - source.value  # a 90% loan is a 10% deposit, and one owner's share gives the other's
-    if any(map(HALVES.search, prompts_of(run))):
+    if any(map(HALVES.search, run.recent_prompts)):
         yield PERCENT, Decimal(50)
     household = numbers_by_field(Household, household_of(run.client).model_dump(mode="json"))
     yield from ((number.kind, number.value) for _, number in household if number.kind != BARE)

@@ -9,7 +9,6 @@ from agents.models import Kind, Run, Status, Step
 from properties.numbers.in_answers import BARE, MONEY, numbers_in
 from properties.numbers.numerals import PER_YEAR, numerals
 
-RECENT_PROMPTS = 250
 # Where a small bare number can only be thousands: "they want 799", "I earn 130", "60 saved".
 BEFORE_THOUSANDS = re.compile(
     r"\b(?:(?:they|vendors?) wants?|offer(?:ed|ing)?(?: them)?|(?<!rent )(?<!rental )price(?: is| was| of)?"
@@ -20,13 +19,6 @@ AFTER_THOUSANDS = re.compile(r" (?:saved|in savings)\b", re.I)
 NOTHING = re.compile(
     r"\b(?:no|none|nothing|nil|not|never|free|without|paid off|parents|unemployed|retired)\b|n['’]t", re.I
 )
-
-
-def prompts_of(run: Run) -> set[str]:
-    runs = Run.objects.filter(
-        conversation_id=run.conversation_id, number__range=(run.number - RECENT_PROMPTS, run.number)
-    )
-    return set(runs.values_list("prompt", flat=True))
 
 
 def numbers_said(prompts: set[str]) -> set[tuple[str, Decimal]]:
@@ -51,7 +43,7 @@ def not_said(amounts: dict[str, Decimal], run: Run) -> list[str]:
 
 def amounts_said(run: Run) -> set[Decimal]:
     """What the user gave, even in short, for another period or as a sum."""
-    prompts = prompts_of(run)
+    prompts = run.recent_prompts
     numbers = numbers_said(prompts)
     said = {value for kind, value in numbers if kind in (MONEY, BARE)}
     said |= {value * 1000 for kind, value in numbers if kind == BARE and 10 <= value < 1000}

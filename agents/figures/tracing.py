@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from agents.figures.nearness import OWN_FIGURE, Words, stems_of, words_around, words_of_field
-from agents.figures.said import numbers_said, prompts_of
+from agents.figures.said import numbers_said
 from agents.figures.sources import exact, given_numbers, is_echo, numbers_by_field
 from agents.figures.workings import WORK_OUT, rests_on
 from agents.models import Kind, Run, Status, Step
@@ -125,7 +125,7 @@ def _finish(step: Step) -> float:
 def _said(run: Run, steps: list[Step]) -> list[Origin]:
     outputs = [step.output for step in steps if step.kind == Kind.MODEL and step.output]
     restated = {(kind, Decimal(value)) for output in outputs for kind, value in output.get("restated", ())}
-    prompts = prompts_of(run)
+    prompts = run.recent_prompts
     numbers = numbers_said(prompts) | restated
     return [Origin(kind, value, words=partial(_words_said, prompts, value)) for kind, value in numbers]
 

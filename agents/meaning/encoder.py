@@ -22,6 +22,7 @@ FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 LONGEST = 200  # tokens
 PATIENCE = 15  # seconds from the start of a download, after which questions stop waiting for it
 _lock = threading.Lock()
+_found: dict[str, str] = {}  # each file's place in the cache, once it is there
 
 
 class Encoder:
@@ -59,7 +60,10 @@ def is_fetched() -> bool:
 
 
 def _paths() -> list[str]:
-    return [path for name in FILES if isinstance(path := try_to_load_from_cache(MODEL, name), str)]
+    for name in FILES:
+        if name not in _found and isinstance(path := try_to_load_from_cache(MODEL, name), str):
+            _found[name] = path
+    return [_found[name] for name in FILES if name in _found]
 
 
 @cache

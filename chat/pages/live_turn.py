@@ -6,12 +6,11 @@ from contextlib import aclosing
 from typing import Any
 from uuid import UUID
 
-from channels.db import database_sync_to_async
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
 from agents.models import Run
-from chat.follow import follow
+from chat.follow import follow, on_any_thread
 from chat.pages.live_text import LiveText
 from chat.pages.progress import plain
 from chat.pages.turns import ShownTurn, turns_of
@@ -71,8 +70,7 @@ class LiveTurn:
             await self.redraw()
 
     async def redraw(self) -> ShownTurn:
-        turn: ShownTurn
-        turn, message = await database_sync_to_async(self.draw)()
+        turn, message = await on_any_thread(self.draw)
         cards = {card["id"] for card in turn.cards}
         await self.send(message | {"results": bool(cards - self.drawn)})
         self.drawn = cards
