@@ -102,7 +102,8 @@ class ChatSocket(PageSocket):
         try:
             while True:
                 # While a turn is being followed, the next cannot start.
-                look = self.wake.is_set() or all(turn.done() for turn in self.turns.values())
+                ended = [turn.result() for turn in self.turns.values() if turn.done()]  # raises if one has crashed
+                look = self.wake.is_set() or len(ended) == len(self.turns)
                 self.wake.clear()
                 if time.monotonic() - checked_at > CHECK_SIGN_IN_EVERY:
                     checked_at = time.monotonic()

@@ -33,6 +33,7 @@ class Duties:
 
     def __init__(self, only: set[UUID] | None = None) -> None:
         self._stopping = threading.Event()
+        claims.stopping.clear()
         jobs: list[tuple[float, Callable[[], object]]] = [(2, sweep.renew_leases), (0.5, lambda: sweep.sweep(only))]
         if only is None:
             jobs += [(3, sweep_imports), (5, wipe_when_quiet), (2, _give_back_memory)]
@@ -42,6 +43,7 @@ class Duties:
 
     def stop(self) -> None:
         self._stopping.set()
+        claims.stopping.set()
         for thread in self._threads:
             thread.join(3)
         with suppress(DatabaseError):

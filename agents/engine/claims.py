@@ -55,7 +55,7 @@ class Claim:
         with transaction.atomic():
             lock_run(self.step.run_id)
             row = Step.objects.filter(id=self.step.id, attempt=self.step.attempt, status=Status.RUNNING)
-            if not row.update(text=text):
+            if not row.update(text=text, due_at=timezone.now() + LEASE):
                 raise Lost
             run = Run.objects.filter(id=self.step.run_id)
             last = run.values_list("last_event", flat=True).get()
@@ -86,7 +86,8 @@ def _take_next(tree: Tree) -> Claim | None:
 
 
 def _take(tree: Tree, step: Step) -> Claim:
-    fresh = {"started_at": tree.now, "due_at": tree.now + LEASE, "not_before": None}
+    now = timezone.now()  # the tree's time can be from before a slow tool
+    fresh = {"started_at": now, "due_at": now + LEASE, "not_before": None}
     tree.update(step, status=Status.RUNNING, attempt=step.attempt + 1, **fresh)
     return Claim(tree, step)
 

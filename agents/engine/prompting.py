@@ -80,7 +80,7 @@ def _task_facts(tree: Tree, task: Step) -> dict[str, Any]:
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str, sort_keys=True)
 
 
 def _size(value: Any) -> int:

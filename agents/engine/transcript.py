@@ -59,7 +59,8 @@ def _content(result: dict[str, Any], longest: int) -> str:
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    """Sorted, since PostgreSQL reorders keys, and a result must read the same at each step for caches and signatures."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
 def _line(text: str, length: int) -> str:

@@ -144,6 +144,7 @@ def test_every_run_ends_and_no_invariant_breaks(seed, caller, probe, monkeypatch
     world = World(seed, caller.client)
     Preferences.objects.create(user=caller.user, review_plans=seed % 3 == 0)
     monkeypatch.setattr("agents.basic.answer.respond", world.respond)
+    monkeypatch.setattr("agents.engine.claims.stopping.is_set", lambda: seed % 4 == 0)
     for module in ("transitions", "sweep"):  # a broker that loses one task in ten
         monkeypatch.setattr(
             f"agents.engine.{module}.send_tasks",

@@ -122,6 +122,14 @@ def test_a_worker_takes_one_next_step_itself_unless_it_is_stopping(model, talk, 
     assert [Step.objects.get(id=each).kind for each in sent] == ["model", "tool", "tool", "model"]
 
 
+def test_each_request_of_a_turn_begins_with_the_one_before(model, talk):
+    duty = ("calculate_stamp_duty", {"state": "QLD", "price": 650000})
+    model.script(calls(duty), calls(duty), say("Done."))
+    talk.ask("Duty on $650,000 in QLD?")
+    _, second, third = (asked.messages for asked in model.asked)
+    assert third[: len(second)] == second
+
+
 def test_leases_are_renewed_together_but_for_a_step_that_was_taken_over(transactional_db, caller, monkeypatch):
     monkeypatch.setattr("agents.engine.transitions.send_tasks", lambda ids: None)
     kept, taken = (claim(Talk(caller.client).send("Go").steps.get(kind="model").id) for _ in range(2))
