@@ -26,7 +26,7 @@ class Tab:
     async def open(self):
         address = f"{self.site.url.replace('http', 'ws')}/ws/chat/{self.session}?since={self.since}"
         self.socket = await connect(
-            address, origin=self.site.url, additional_headers=self.headers, max_size=None, proxy=None
+            address, origin=self.site.url, additional_headers=self.headers, max_size=None, max_queue=None, proxy=None
         )
         return self
 
