@@ -9,8 +9,8 @@ from agents.llm.exchange import Reply
 from properties.lib.store import release_connection
 
 # Seconds between pushes and between saves. A busy process spaces them out, so that it falls behind on nobody.
-PUSH_EVERY, PUSH_SHARE, SLOWEST_PUSH = 0.05, 0.008, 0.16
-SAVE_EVERY, SAVE_SHARE, SLOWEST_SAVE = 0.5, 0.125, 2.5
+PUSH_EVERY, PUSH_SHARE, SLOWEST_PUSH = 0.05, 0.008, 0.2
+SAVE_EVERY, SAVE_SHARE, SLOWEST_SAVE = 0.5, 0.125, 5
 
 _streaming: set["StreamedText"] = set()
 
