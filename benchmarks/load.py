@@ -55,7 +55,7 @@ async def measure(rig, count, apart=1.0):
         f" all streaming together for {max(together, 0):.0f} s;"
         f" text {'whole' if whole else 'LOST OR REPEATED'}: {verdict(met)}"
     )
-    return met
+    return p95(lags)
 
 
 async def main():
@@ -68,8 +68,7 @@ async def main():
     print("Embedded:")
     async with running() as rig:
         for count in (20, 40, 60):  # the worker has 64 threads
-            if not await measure(rig, count):
-                break
+            await measure(rig, count)
 
 
 if __name__ == "__main__":

@@ -11,13 +11,14 @@ from contextlib import AsyncExitStack, closing
 from unittest.mock import patch
 
 from benchmarks.first_token import THINKING
+from benchmarks.load import measure
 from benchmarks.rig import running, verdict
 from benchmarks.turn_cpu import reply
 from tests.support.model_server import say
 from tests.support.site import Site
 
 WORTH = 0.1
-STARTS, TURNS, FIRST_WORDS = 5, 6, 24
+STARTS, TURNS, FIRST_WORDS, CROWDS = 5, 6, 24, 3
 
 # Each runs before the `propure` command, and puts the library's own way back.
 NO_FREEZE = "import gc; gc.freeze = lambda: None"
@@ -42,10 +43,10 @@ def started_after(code):
     )
 
 
-def report(name, target, ours, without):
+def report(name, target, ours, without, of="CPU"):
     saved = 1 - ours / without
     print(
-        f"{name}, on {target}: {ours * 1000:.0f} ms of CPU, and {without * 1000:.0f} ms without."
+        f"{name}, on {target}: {ours * 1000:.0f} ms of {of}, and {without * 1000:.0f} ms without."
         f" It saves {saved:.0%}. Target {WORTH:.0%}: {verdict(saved >= WORTH)}"
     )
 
@@ -63,6 +64,19 @@ async def whole_turn(rig):
     await tab.turn("Go", "Finished")
     await tab.socket.close()
     return rig.cpu_seconds() - before
+
+
+async def crowd_lag(code):
+    """On new workers each time, whose first full collection is still to come."""
+    with started_after(code):
+        async with running(scaled=True, workers=2) as rig:
+            return await measure(rig, 40, apart=0.05) / 1000
+
+
+async def crowds():
+    lags = [[await crowd_lag(code) for code in ("", NO_FREEZE)] for _ in range(CROWDS)]
+    medians = map(statistics.median, zip(*lags, strict=True))
+    report("No collection of what a worker loads at its start", "load", *medians, of="lag at p95")
 
 
 async def first_word(rig):
@@ -101,4 +115,5 @@ def started():
 
 if __name__ == "__main__":
     asyncio.run(served())
+    asyncio.run(crowds())
     started()

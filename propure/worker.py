@@ -1,6 +1,7 @@
 """What runs beside Celery's pool in every worker, and the worker that runs inside the embedded server."""
 
 import ctypes
+import gc
 import logging
 import threading
 from collections.abc import Callable, Iterator
@@ -126,6 +127,8 @@ def warm_up() -> None:
             if not choose(agent.name).is_basic:
                 import agents.llm.hosted  # noqa: F401
     load_indexes()
+    # A full collection through all of this would stop every stream for a second; benchmarks/shortcuts.py measures it.
+    gc.freeze()
 
 
 def load_indexes() -> bool:
