@@ -59,7 +59,7 @@ def _content(result: dict[str, Any], longest: int) -> str:
 
 
 def _json(value: Any) -> str:
-    """Sorted, since PostgreSQL reorders keys, and a result must read the same at each step for caches and signatures."""
+    """Sorted: PostgreSQL reorders keys, and caches and signatures need a result to read the same at each step."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
