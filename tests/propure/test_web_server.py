@@ -100,7 +100,7 @@ def test_a_long_upload_arrives_whole(owner):
     files = [("files", ("padding.bin", bytes(12_000_000))), ("files", ("bonds.csv", bonds))]
     assert owner.post("/data/upload", files=files).status_code == 200
     page = wait_for(lambda: "1 file read" in (text := owner.get("/data").text) and text, what="the import")
-    assert '<td class="num">20</td><td class="num">20</td>' in page
+    assert '"Rows read">20</td><td class="num" data-label="Kept">20</td>' in page
 
 
 def test_too_many_files_are_refused_by_their_number(owner):
