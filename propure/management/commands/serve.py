@@ -15,6 +15,8 @@ from properties.lib.errors import Problem
 from propure.accounts.links import sign_in_link
 from propure.worker import warm_up, worker_inside
 
+WARM_UP_SECONDS = 15  # waited for on the way out: a process that ends while a native library loads is aborted
+
 
 class Command(UserCommand):
     help = "Serve the web app and the API. In embedded mode, also run the worker."
@@ -43,8 +45,10 @@ class Command(UserCommand):
         (settings.PROPURE_HOME / "address").write_text(address)
         link = "" if options["no_link"] else sign_in_link(self.user, address)
         if settings.EMBEDDED:
+            warming = threading.Thread(target=warm_up, name="warm-up", daemon=True)
             running.enter_context(worker_inside())
-            threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+            warming.start()
+            running.callback(warming.join, WARM_UP_SECONDS)
         if options["data"]:
             queue_import([options["data"].resolve()], self.user)
         self._greet(address, link)
