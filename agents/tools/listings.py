@@ -22,6 +22,7 @@ def _approve_saving(arguments: details.ListingToSave, caller: Caller) -> str | N
     agents=RESEARCHERS,
     card="saved_listing",
     writes=True,
+    for_all_clients=True,
     approval=_approve_saving,
     quotes=lambda saved: True,
 )

@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -14,6 +14,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from agents.tools.own_client import refuse_if_for_another
 from properties.lib.errors import Problem, validated
 from properties.shapes import Input, Result
 from strategies.clients.models import Client
@@ -36,6 +37,7 @@ class Caller:
 
 # Returns the sentence that the user is asked to approve, or None where no approval is needed.
 Approval = Callable[[Any, Caller], str | None]
+Given = TypeVar("Given")
 Function = TypeVar("Function", bound=Callable[[Any, Caller], Result])
 
 
@@ -51,6 +53,7 @@ class Tool:
     card: str = ""  # templates/cards/<card>.html; a table of the result's figures if there is none
     writes: bool = False  # to our database; the effect then commits with the result
     scratch: bool = False  # what it writes is no saved work, but the map's view or a note between agents
+    for_all_clients: bool = False  # what it writes belongs to the user, as a listing does
     outside: bool = False  # its result holds text from strangers
     quotes: Callable[[Any], bool] | None = None  # whether a result repeats such text from saved work
     looks_up: bool = False  # each number in its result is from stored data, even one that equals an input
@@ -75,7 +78,18 @@ class Tool:
 _tools: dict[str, Tool] = {}
 
 
+def _for_own_client(function: Callable[[Any, Caller], Given]) -> Callable[[Any, Caller], Given]:
+    def guarded(arguments: Any, caller: Caller) -> Given:
+        refuse_if_for_another(caller.client, caller.conversation_id)
+        return function(arguments, caller)
+
+    return guarded
+
+
 def register(new: Tool) -> None:
+    if new.writes and not (new.scratch or new.for_all_clients):
+        approval = new.approval and _for_own_client(new.approval)
+        new = replace(new, function=_for_own_client(new.function), approval=approval)
     _tools[new.name] = new
 
 

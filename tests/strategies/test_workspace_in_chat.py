@@ -2,9 +2,11 @@ import threading
 
 from agents.engine import controls, work
 from agents.models import Run, Step
-from strategies.clients.editing import delete_client
+from strategies.clients.editing import delete_client, name_client
+from strategies.clients.mentions import other_client_meant
 from strategies.clients.models import Client
 from strategies.scenarios.models import Scenario
+from strategies.strategy.models import Strategy
 from tests.support.model_server import calls, say
 from tests.support.servers import wait_for
 
@@ -36,3 +38,36 @@ def test_deleting_a_client_in_mid_answer_leaves_nothing_behind(talk, model, call
     wait_for(lambda: not work.in_hand, what="the worker to go idle")
     assert not Run.objects.exists()
     assert [record.getMessage() for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+def test_what_is_said_of_another_client_is_not_saved_to_the_open_one(talk, caller):
+    name_client(caller.client, "Ann Wu")
+    other = Client.objects.create(user=caller.user, name="Priya Nair")
+    for message in ("Set the brief for Priya Nair to cash flow houses in QLD under $700k", "Create a growth strategy"):
+        said = talk.ask(message).text
+        assert "this conversation is for Ann Wu" in said
+        assert "Choose Priya Nair in the client menu" in said
+    assert not Strategy.objects.exists()
+    talk.ask("Create a growth strategy for Ann")
+    assert (caller.client.strategies.count(), other.strategies.count()) == (1, 0)
+    run = talk.ask("Change Priya's budget to $900k")
+    assert (run.status, "Nothing was saved" in run.text) == ("done", True)  # and no approval is asked for
+
+
+def test_a_client_is_told_from_a_street_a_town_and_an_ordinary_word(caller):
+    name_client(caller.client, "Ann Wu")
+    names = ("Me", "Priya Nair", "Will Smith", "Adelaide Jones", "The Lees", "Ann Wu SMSF")
+    others = [Client.objects.create(user=caller.user, name=name) for name in names]
+    meant = {
+        "set the brief for priya to growth": "Priya Nair",
+        "Priya earns 120k": "Priya Nair",
+        "Give Priya a growth strategy": "Priya Nair",
+        "Unlike Ann, Will wants cash flow": "Will Smith",
+        "Add Dubbo to the lees' shortlist": "The Lees",
+        "Create a strategy for Ann Wu SMSF": "Ann Wu SMSF",
+        "Save a brief like Priya's for Ann": None,
+        "Will I be able to borrow? Save 4 Smith St for me": None,
+        "Add Adelaide to the shortlist": None,
+    }
+    for message, name in meant.items():
+        assert getattr(other_client_meant(caller.client, others, [message]), "name", None) == name, message
