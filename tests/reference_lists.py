@@ -46,7 +46,11 @@ def tools_page():
 
     return page(
         "Tools",
-        "Call one with `propure tool NAME`, or through the [API](api.md), whose schema has every input and result.",
+        "A tool is one thing that Propure can work out, look up or save. Pipe a line of JSON to `propure tool NAME`,\n"
+        "or call it through the [API](api.md), whose schema has every input and result. A tool marked *Agents only*\n"
+        "works only inside a conversation.\n\n"
+        "**Requires** lists the inputs that are always needed; a tool says when it needs more. **Agents** lists who\n"
+        "may call it in the chat, where the Orchestrator also gets the calculators that fit the message.",
         ("Tool", "Does", "Requires", "Agents", "Notes"),
         *(row(tool) for _, tool in sorted(all_tools().items())),
     )
