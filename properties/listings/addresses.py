@@ -34,6 +34,9 @@ _WITHHELD = re.compile(
 )
 _TELEPHONE = re.compile(r"(?:\d[ )-]{0,2}){8,}")
 _SUBURB_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|['’. ()-])*")
+_DWELLING = re.compile(r"^(?:the|my|our)\b|\b(?:house|unit|flat|apartment|townhouse|rental|property|ip)\s*$", re.I)
+_WRITTEN_STATE = re.compile(r"\b(WA|SA|ACT|NT|(?i:nsw|vic|qld|tas|(?<=, )victoria))(?:[ ,]+\d{4})?\W*$")
+_WELL_KNOWN = 20_000  # people. A smaller place may share its name with one that we do not hold.
 
 # Australia Post's ranges, and the postcodes that serve more than one state, for which only the place can tell.
 _RANGES = [(299, "ACT"), (999, "NT"), (2599, "NSW"), (2617, "ACT"), (2899, "NSW"), (2920, "ACT"), (2999, "NSW")]
@@ -123,6 +126,23 @@ def find_locality(suburb: str, state: str, postcode: str) -> Whereabouts:
         raise Problem(f"state: needed, as this suburb {f'is in {choices}' if choices else 'is not a known place'}")
     only = str(states.pop())
     return Whereabouts(proper_name(name), only, postcode, point_in(postcode, only))
+
+
+def sure_state(name: str) -> StateCode | None:
+    """The state that an address or a nickname, such as "the Ipswich house", leaves in no doubt."""
+    if written := _WRITTEN_STATE.search(name):
+        return read_state(written[1])
+    street, suburb, state, postcode = split_address(" ".join(_DWELLING.sub("", name).split()))
+    if not (suburb or street) or (not suburb and re.search(r"\d", street)):
+        return None
+    match = find_place(" ".join(filter(None, (suburb or street, state))), suggest=False)
+    found = [] if match.misspelt else [match.place] if match.place else match.candidates
+    states = {read_state(place.state) for place in found}
+    if postcode:  # or a year, unless the place or a full address bears it out
+        coded = _only_state(postcode)
+        return coded if coded in states or (not states and suburb.istitle() and is_numbered(street)) else None
+    large = any((place.population or 0) >= _WELL_KNOWN for place in found)
+    return states.pop() if len(states) == 1 and (state or large) else None
 
 
 def _only_state(postcode: str) -> StateCode | None:

@@ -11,6 +11,7 @@ from pydantic import Field
 from properties.formats import rounded
 from properties.lib.edits import lock
 from properties.lib.errors import Problem, validated
+from properties.listings.addresses import sure_state
 from properties.shapes import Amount
 from strategies.clients.models import Client
 from strategies.finance.fields import advanced
@@ -60,6 +61,8 @@ def record_of(holding: Holding, facts: dict[str, Any] | None = None) -> HoldingR
     """`facts` are the profile's, for a caller that has read them already."""
     facts = profile_of(holding.client).facts if facts is None else facts
     given = _plain(holding, COLUMNS)
+    if not holding.state and (state := sure_state(holding.name)):
+        given["state"] = state
     other_loans = []
     for loan in [*holding.loans.all(), *(each for each in holding.mortgages.all() if each.paid_for_id is None)]:
         terms = _plain(loan, ("balance", *LOAN_TERMS))

@@ -110,6 +110,8 @@ def portfolio(result: Arrangement) -> None:
     result.headline("net_cash_flow", "a rent is not known" if result["net_cash_flow"] is None else "a year, before tax")
     estimated = any(each["label"].endswith("estimated from its value") for each in result["assumptions"])
     yearly = "a year, on estimated land values" if estimated else "a year"
+    if any("average of the states" in each["label"] for each in result["assumptions"]):
+        yearly = "a year, estimated, as a state is not known"
     result.headline("land_tax", "a state or land value is not known" if result["land_tax"] is None else yearly)
     lacking = "income" if "annual_income" in result["missing"] else "a rent"
     caveat = "provisional" if set(result["missing"]) - {"holdings.land_value"} else ""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from properties.states import StateCode
 from strategies.finance.decisions.owned_rental import OwnedRental, SaleOfOne
 from strategies.finance.rentals.projection import Period
+from strategies.finance.rentals.running_costs import average_tax
 from strategies.finance.rentals.selling import Flow
 from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.tax.income_tax import Carried, TaxYear, rental_tax
@@ -48,6 +49,7 @@ class Future:
     growth: Decimal
     land: list[Decimal]  # how far land values have risen by each period
     _bills: dict[tuple[StateCode, int, int | None], dict[int, Decimal]] = field(default_factory=dict, init=False)
+    _averages: dict[int, dict[int, Decimal]] = field(default_factory=dict, init=False)
     _paths: dict[Selling | None, Path] = field(default_factory=dict, init=False)
 
     def path(self, selling: Selling | None = None) -> Path:
@@ -56,8 +58,14 @@ class Future:
         return self._paths[selling]
 
     def land_tax(self, index: int, without: int | None = None) -> dict[int, Decimal]:
-        """Each rental's part of a whole year's bills."""
-        parts: dict[int, Decimal] = {}
+        """Each rental's part of a whole year's bills. One with no state pays the states' average."""
+        if index not in self._averages:
+            self._averages[index] = {
+                place: average_tax(each.possible_land, self.periods[index].first, self.land[index])
+                for place, each in enumerate(self.rentals)
+                if each.possible_land
+            }
+        parts = {place: tax for place, tax in self._averages[index].items() if place != without}
         for state in {each.holding.state for each in self.rentals if each.holding.state}:
             gone = without if without is not None and self.rentals[without].holding.state == state else None
             if (key := (state, index, gone)) not in self._bills:

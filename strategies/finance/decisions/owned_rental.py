@@ -17,6 +17,7 @@ from strategies.finance.household.shapes import Household, OwnedProperty
 from strategies.finance.rentals.deal import Deal
 from strategies.finance.rentals.deal_inputs import OutlookInput
 from strategies.finance.rentals.projection import Period, Timeline, periods, timeline
+from strategies.finance.rentals.running_costs import Land
 from strategies.finance.rentals.selling import OwnerGain, owner_gain
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.depreciation import capital_works
@@ -76,6 +77,7 @@ class OwnedRental:
     outlook: OutlookInput
     pool: Literal["affected", "excepted", "other"]  # as `rental_tax` names them
     land_value: Decimal
+    possible_land: list[Land]  # in each state, where its own is not known
     building: tuple[Decimal, date] | None  # what it cost, and when it was finished
     so_far: Decimal  # its result for tax, from 1 July until today
     absence_rule: bool

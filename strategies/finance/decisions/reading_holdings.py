@@ -18,11 +18,12 @@ from strategies.finance.household.rents import SO_FAR, building_of, results_so_f
 from strategies.finance.household.shapes import PARTNER, YOU, OwnedProperty
 from strategies.finance.lending.loans import LoanInput
 from strategies.finance.portfolio.inputs import HeldLoan
-from strategies.finance.portfolio.land_tax import land_value_of
+from strategies.finance.portfolio.land_tax import land_value_of, possible_land
 from strategies.finance.portfolio.position import YEARS_LEFT
 from strategies.finance.rentals.deal import read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, OutlookInput
 from strategies.finance.rentals.financing import INTEREST_ONLY_YEARS
+from strategies.finance.rentals.running_costs import average_tax, note_average
 from strategies.finance.rulebook import DEFAULTS, ZERO
 from strategies.finance.tax.estimates import LAND
 from strategies.finance.tax.income_tax import QUARANTINE, is_affected, note_tax_rules
@@ -195,8 +196,8 @@ def _rental(
     if holding.land_value is None and holding.state not in (None, "NT"):
         notes.cite(LAND)
         notes.assume(None, f"{name}: land value, estimated", land, "money")
-    if holding.state is None:
-        notes.warn(f"The state of {name} is not known, so its land tax is left out. That favours keeping it.")
+    if lands := possible_land(holding, holding.shares()):
+        note_average(average_tax(lands, today), notes, name=name)
     affected = is_affected(holding.contract_date or date.min, holding.new_dwelling)
     shared = HorizonInput.model_fields.keys() & OutlookInput.model_fields.keys()
     return OwnedRental(
@@ -206,6 +207,7 @@ def _rental(
         OutlookInput.model_construct(**{name: getattr(given, name) for name in shared}),
         "other" if commercial else "affected" if affected else "excepted",
         land,
+        lands,
         building_of(holding, today),
         so_far,
         absence_rule,

@@ -9,10 +9,11 @@ from decimal import Decimal
 from pydantic import Field
 
 from properties.shapes import Money, Part
-from properties.states import State, StateCode
+from properties.states import STATE_NAMES, State, StateCode
 from strategies.finance.calculation import Notes
 from strategies.finance.fields import Use
 from strategies.finance.portfolio.inputs import HeldProperty
+from strategies.finance.rentals.running_costs import Land, average_tax, note_average
 from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.estimates import LAND, estimated_land_value
 from strategies.finance.tax.joint_land_tax import Parcel, assess, names_of, parts_of
@@ -36,6 +37,15 @@ def land_value_of(holding: HeldProperty, notes: Notes | None = None) -> Decimal:
         return holding.land_value
     kind = "commercial" if holding.use == "commercial" else holding.property_type
     return estimated_land_value(holding.value, holding.state, kind, holding.new_dwelling, notes)
+
+
+def possible_land(holding: HeldProperty, owners: Sequence[Owner]) -> list[Land]:
+    """Its land as it would stand alone in each state, for an average. Empty where its state is known."""
+    use: Use = "commercial" if holding.use == "commercial" else "residential"
+    return [
+        Land(state, Parcel(land_value_of(holding.model_copy(update={"state": state})), owners, False, use), [], False)
+        for state in (() if holding.state else STATE_NAMES)
+    ]
 
 
 def _unnamed_owner(holdings: Sequence[HeldProperty]) -> Owner | None:
@@ -64,20 +74,21 @@ def _titles(holdings: Sequence[HeldProperty], notes: Notes) -> list[list[Owner]]
 
 def portfolio_land_tax(
     holdings: Sequence[HeldProperty], on: date, notes: Notes
-) -> tuple[list[LandTaxBill], list[Decimal | None]]:
-    """The bills, and each holding's part of them, which is None where its state is unknown."""
+) -> tuple[list[LandTaxBill], list[Decimal]]:
+    """The bills, and each holding's part of them, which is an estimate where its state is unknown."""
     states: dict[StateCode, dict[int, Parcel]] = defaultdict(dict)
-    each_holding: list[Decimal | None] = [ZERO] * len(holdings)
+    each_holding = [ZERO] * len(holdings)
     for place, (holding, owners) in enumerate(zip(holdings, _titles(holdings, notes), strict=True)):
         if holding.use == "home" or holding.state == "NT":
             continue
+        name = holding.name or f"property {place + 1}"
         if holding.state is None:
-            each_holding[place] = None
+            each_holding[place] = average_tax(possible_land(holding, owners), on)
+            note_average(each_holding[place], notes, name=name)
             continue
         use: Use = "commercial" if holding.use == "commercial" else "residential"
         if holding.land_value is None:
             notes.cite(LAND)
-            name = holding.name or f"property {place + 1}"
             notes.assume(None, f"Land value of {name}, estimated from its value", land_value_of(holding), "money")
         states[holding.state][place] = Parcel(land_value_of(holding), owners, holding.perth_metro, use)
 
@@ -86,7 +97,7 @@ def portfolio_land_tax(
         places, parcels = list(held), list(held.values())
         for bill in assess(state, parcels, on, notes=notes):
             for index, part in parts_of(bill).items():
-                each_holding[places[index]] = (each_holding[places[index]] or ZERO) + part
+                each_holding[places[index]] += part
             bills.append(
                 LandTaxBill(
                     state=state,

@@ -49,7 +49,7 @@ class NextPurchase(Part):
     debt_after: Money
     lvr_after: Percent
     usable_equity_after: Money
-    land_tax_after: Money | None
+    land_tax_after: Money
     cash_flow_after: Money | None
     debt_to_income_after: Number | None
 
@@ -61,7 +61,7 @@ class Portfolio(Calculation):
     lvr: Percent
     usable_equity: Money
     debt_to_income: Number | None = Field(description="Rent counts as income. Needs an income.")
-    land_tax: Money | None = Field(description="A year. Null until every rental has a state.")
+    land_tax: Money = Field(description="A year. For a rental with no state, it counts the states' average.")
     net_cash_flow: Money | None = Field(description="Of the rentals, a year, before tax. Needs every rent.")
     can_buy: bool | None = Field(description="For next_price. Null until income, and any rent that it needs, is given.")
     max_price: Money | None = Field(description="Of one more purchase. Null in the same cases.")
@@ -154,16 +154,22 @@ def _lacks_land_values(given: PortfolioInput) -> bool:
     return any(each.land_value is None for each in given.holdings if each.use != "home" and each.state != "NT")
 
 
-def _standing(given: PortfolioInput, now: Position, notes: Notes) -> str:
+def _lacks_states(given: PortfolioInput) -> bool:
+    return any(each.state is None for each in given.holdings if each.use != "home")
+
+
+def _standing(given: PortfolioInput, now: Position) -> str:
     text = (
         f"You owe {money(now.debt)} on {money(now.value)} of property: an LVR of **{percent(now.lvr, 1)}**, with "
         f"**{money(now.usable_equity)}** of usable equity at {rate_text(given.lvr_limit_percent)}."
     )
     if all(each.use == "home" for each in given.holdings):
         return text
-    if now.land_tax is None:
-        notes.warn("Land tax is left out for any rental that has no state.")
-        text += " Land tax is unknown until each rental has a state."
+    if _lacks_states(given):
+        text += (
+            f" Land tax is **estimated** at {money(now.land_tax)} a year, with the states' average for each rental "
+            "that has no state."
+        )
     else:
         text += f" Land tax is **{money(now.land_tax)}** a year, with each owner's land in a state added together."
         text += " That rests on estimated land values." * _lacks_land_values(given)
@@ -223,7 +229,7 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
     unknown = {
         "annual_income": not has_income,
         "holdings.weekly_rent": now.cash_flow is None,
-        "holdings.land_value": now.land_tax is None or _lacks_land_values(given),
+        "holdings.land_value": _lacks_states(given) or _lacks_land_values(given),
         "monthly_living_costs": given.monthly_living_costs is None,
         "next_weekly_rent": given.next_weekly_rent is None,
     }
@@ -246,7 +252,7 @@ def calculate_portfolio(given: PortfolioInput, today: date) -> Portfolio:
     if any(row.usable_equity < 0 for row in now.rows):
         notes.warn("A property is borrowed past the lending limit. The excess is taken off the others' usable equity.")
     notes.warn("Usable equity is money that you would borrow. A lender uses its own valuations.")
-    opening, effect = f"{_standing(given, now, notes)}\n\n{verdict}", f" {_effect(purchase, now)}" if purchase else ""
+    opening, effect = f"{_standing(given, now)}\n\n{verdict}", f" {_effect(purchase, now)}" if purchase else ""
     noted = notes.fields()
     noted["sources"] += [source for source in power.sources if source not in noted["sources"]]
     return Portfolio(

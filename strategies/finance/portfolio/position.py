@@ -33,7 +33,7 @@ class HoldingFigures(Part):
     usable_equity: Money = Field(description="Negative where it is already borrowed past the limit.")
     rent: Money | None = Field(description="Collected in a year.")
     expenses: Money | None
-    land_tax: Money | None
+    land_tax: Money
     repayments: Money = Field(description="On the loans that paid for it.")
     cash_flow: Money | None
 
@@ -65,8 +65,8 @@ class Position:
         return max(ZERO, sum((row.usable_equity for row in self.rows), ZERO))
 
     @property
-    def land_tax(self) -> Decimal | None:
-        return _total(row.land_tax for row in self.rows)
+    def land_tax(self) -> Decimal:
+        return sum((row.land_tax for row in self.rows), ZERO)
 
     @property
     def cash_flow(self) -> Decimal | None:
@@ -153,7 +153,7 @@ def position(holdings: Sequence[HeldProperty], given: NextPurchaseInput, today: 
                 expenses=year.expenses if year else None,
                 land_tax=tax,
                 repayments=repayments,
-                cash_flow=year.cash_flow - repayments - (tax or ZERO) if year else None,
+                cash_flow=year.cash_flow - repayments - tax if year else None,
             )
         )
     return Position(rows, bills)

@@ -14,13 +14,13 @@ from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.household.rents import building_of
 from strategies.finance.household.shapes import CostRecord, OwnedProperty
-from strategies.finance.portfolio.land_tax import land_value_of
+from strategies.finance.portfolio.land_tax import land_value_of, possible_land
 from strategies.finance.portfolio_plan.horizon import DAY, Array, Horizon, clock, floats, periods_until
 from strategies.finance.portfolio_plan.inputs import PLANNING, PlanInput, PlannedSale, PurchaseInput
 from strategies.finance.rentals.deal import Deal, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput, OutlookInput
 from strategies.finance.rentals.projection import Period, rises, timeline, values
-from strategies.finance.rentals.running_costs import Land
+from strategies.finance.rentals.running_costs import Land, note_average
 from strategies.finance.rulebook import ZERO
 from strategies.finance.tax.income_tax import note_gearing_rules
 from strategies.finance.tax.joint_land_tax import Parcel
@@ -181,10 +181,8 @@ def held_asset(
     )
     land = None
     if holding.state is None:
-        notes.prompt(
-            "Land tax is not included: give the state.",
-            in_a_report="Land tax is not included, as the state is not known.",
-        )
+        deal = replace(deal, possible_land=possible_land(holding, deal.owners))
+        note_average(deal.land_tax(horizon.first), notes)
     elif holding.state != "NT":
         value = land_value_of(holding, notes)
         land = Land(holding.state, Parcel(value, deal.owners, holding.perth_metro, deal.given.use), [], False)

@@ -17,7 +17,7 @@ from strategies.finance.portfolio_plan.shapes import Goal
 from strategies.finance.rentals.deal import read_deal
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rentals.projection import first_year
-from strategies.finance.rulebook import ONE, ZERO
+from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.estimates import estimated_land_value
 from strategies.finance.tax.income_tax import total_tax
 from strategies.finance.tax.joint_land_tax import Parcel, total_land_tax
@@ -74,15 +74,20 @@ def read_goal(ledger: Ledger, wanted: Decimal, like: DealInput, notes: Notes) ->
     year = first_year(read_deal(like, horizon.first, Notes()))
     before_land_tax, state = year.rent - year.expenses, like.state
     title = [Owner(str(at), "individual", ONE / len(course.people.couple), ZERO) for at in course.people.couple]
+    only_a_count = state is None and not (course.given.holdings or course.given.purchases)  # it is given as a range
     if state is None:
+        taken = "none" if only_a_count else "the average of the states'"
         notes.assume(
-            "next_state", "Land tax on the properties that the goal takes", "none, as their state is not known"
+            "next_state", "Land tax on the properties that the goal takes", f"{taken}, as their state is not known"
         )
 
-    def net_rent(count: int, state: StateCode | None = state) -> Decimal:
+    def land_tax(count: int, state: StateCode) -> Decimal:
         parcel = Parcel(estimated_land_value(like.purchase_price, state, like.property_type), title)
-        land_tax = total_land_tax(state, [parcel] * count, horizon.first) if state and state != "NT" else ZERO
-        return before_land_tax * count - land_tax
+        return total_land_tax(state, [parcel] * count, horizon.first) if state != "NT" else ZERO
+
+    def net_rent(count: int, state: StateCode | None = state) -> Decimal:
+        bills = [land_tax(count, each) for each in ([state] if state else [] if only_a_count else STATE_NAMES)]
+        return before_land_tax * count - cents(sum(bills, ZERO) / max(1, len(bills)))
 
     def needed(amount: Decimal, state: StateCode | None = state) -> int | None:
         fewest = max(1, int(amount / before_land_tax)) if before_land_tax > 0 else MOST_PROPERTIES
@@ -91,7 +96,6 @@ def read_goal(ledger: Ledger, wanted: Decimal, like: DealInput, notes: Notes) ->
 
     then, (met, sooner) = dollars(income[tested, 0]), years_met(ledger, wanted)
     shortfall = max(ZERO, wanted - then)
-    only_a_count = state is None and not (course.given.holdings or course.given.purchases)
     by_state = [count for each in STATE_NAMES if only_a_count and (count := needed(wanted, each))]
     return Goal(
         income=wanted,

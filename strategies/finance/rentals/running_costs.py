@@ -114,15 +114,21 @@ def average_tax(lands: Sequence[Land], on: date, growth: Decimal = ONE) -> Decim
     return rounded(sum((each.tax(on, growth) for each in lands), ZERO) / len(lands))
 
 
+def note_average(tax: Decimal, notes: Notes, field: str | None = None, name: str = "") -> None:
+    """`name` is the property's, where there may be several."""
+    what = f"Land tax on {name}" if name else "Land tax"
+    notes.assume(field, f"{what}, estimated as the average of the states'", tax, "money")
+    notes.prompt(
+        f"{what} is an estimate: give the state.", in_a_report=f"{what} is an estimate, as the state is not known."
+    )
+
+
 def land_in_each_state(given: DealInput, value: Decimal, owners: list[Owner], on: date, notes: Notes) -> list[Land]:
     """Empty unless land tax has to be estimated for want of a state."""
     if given.state or given.land_tax is not None or _within_expenses(given):
         return []
     lands = [_land(given, each, value, owners, Notes()) for each in STATE_NAMES]
-    notes.assume("land_tax", "Land tax, estimated as the average of the states'", average_tax(lands, on), "money")
-    notes.prompt(
-        "Land tax is an estimate: give the state.", in_a_report="Land tax is an estimate, as the state is not known."
-    )
+    note_average(average_tax(lands, on), notes, "land_tax")
     return lands
 
 

@@ -5,6 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from properties.lib.errors import Problem
+from properties.states import STATE_NAMES
 from properties.templatetags.cards import card
 from strategies.finance.portfolio.inputs import PortfolioInput
 from strategies.finance.portfolio.portfolio import calculate_portfolio
@@ -45,13 +46,19 @@ def test_equity_alone_is_never_a_yes():
         ([land("WA", 400_000, perth_metro=True), land("WA", 420_000)], 1300 + 140),
         ([land("VIC", 900_000, use="home")], 0),
         ([land("VIC", 400_000), land("VIC", None)], 10_950),  # with $1,300,000 estimated
-        ([land("VIC", 400_000), land(None, 400_000)], None),
     ],
 )
 def test_land_tax_is_added_up_by_state_and_owner(holdings, tax):
     found = portfolio(*holdings)
     assert found.land_tax == tax
     assert sum(bill.land_tax for bill in found.land_tax_bills) == sum(row.land_tax or 0 for row in found.holdings)
+
+
+def test_a_rental_with_no_state_adds_the_average_of_the_states():
+    found = portfolio(land("VIC", 400_000), land(None, 400_000))
+    average = sum(portfolio(land(state, 400_000)).land_tax for state in STATE_NAMES) / 8
+    assert found.land_tax == 1650 + round(average)
+    assert "Land tax is **estimated**" in found.summary
 
 
 def test_a_joint_owner_with_other_land_gets_a_second_assessment():

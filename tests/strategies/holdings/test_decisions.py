@@ -9,6 +9,7 @@ from django.utils import timezone
 from pytest import approx, raises
 
 from properties.lib.errors import Problem
+from properties.listings.addresses import sure_state
 from propure.accounts.tokens import new_token
 from strategies.shortlist.models import ShortlistItem
 from tests.support.calculators import figures, warns
@@ -153,3 +154,33 @@ def test_a_co_owner_whose_income_is_not_saved_is_named_with_the_result(call):
     call("capture_discovery_input", annual_income=90_000)
     result = call("calculate_roi", **HOUSE, with_household=True, owners=[{"name": "me"}, {"name": "Sam"}])
     assert "For Sam: **income not saved, so taken as $100,000**" in result["summary"].partition("\n\n")[0]
+
+
+def test_a_holding_with_no_state_pays_the_states_average_land_tax_everywhere(call):
+    held = {"value": 1_500_000, "weekly_rent": 900, "purchase_price": 600_000, "contract_date": "2015-03-01"}
+    call("capture_discovery_input", annual_income=120_000)
+    call("save_holding", name="The big one", **held)
+    deal = call("calculate_cash_flow", purchase_price=1_500_000, weekly_rent=900)
+    average = next(each["value"] for each in deal["assumptions"] if each["field"] == "land_tax")
+    assert call("review_portfolio")["land_tax"] == average > 0
+
+    def outcomes():
+        sale = call("compare_hold_or_sell", with_household=True)
+        plan = call("plan_portfolio", years=3, with_household=True)
+        noted = [each["value"] for each in sale["assumptions"] + plan["assumptions"] if "states'" in each["label"]]
+        return sale["ranking"][0]["ahead_if_sold"], plan["years"][1]["land_tax"], noted
+
+    ahead, planned, noted = outcomes()
+    assert noted == [average, average]
+    assert average <= planned < average * 1.2
+    call("update_holding", holding="The big one", name="4 Smith St, Darwin NT 0800")  # which has no land tax
+    untaxed, *rest = outcomes()
+    assert rest == [0, []]
+    assert ahead > untaxed + average * 5
+
+
+def test_a_state_is_read_from_a_name_only_where_it_is_sure(db):
+    sure = {"4 Smith St, Nowhere QLD": "QLD", "4 Smith St, Nowhere 3121": "VIC", "The Toowoomba house": "QLD"}
+    sure |= {"2/9 High St Dubbo": "NSW", "Richmond, Victoria": "VIC", "Mount Victoria NSW": "NSW"}
+    unsure = ("Perth St", "12 Victoria", "Queen Victoria", "Richmond", "Unit 2015", "Toowoomba 2015", "House")
+    assert {name: sure_state(name) for name in (*sure, *unsure)} == sure | dict.fromkeys(unsure)
