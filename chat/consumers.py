@@ -10,7 +10,6 @@ from urllib.parse import parse_qs
 from uuid import UUID
 
 from channels.auth import get_user
-from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Q
@@ -41,10 +40,6 @@ class PageSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
         await self.accept()
         self.begin()
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        """Without Channels' trip to the database's thread for each message: our queries close their own connections."""
-        await getattr(self, get_handler_name(message))(message)
 
     async def allowed(self) -> bool:
         return True
