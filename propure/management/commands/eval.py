@@ -27,8 +27,11 @@ from properties.lib.store import prepare_store
 from propure.worker import worker_inside
 from strategies.clients.current import first_client
 
-# Emptied for the evaluation, so that it has its own store and reaches nothing but the model.
-OUTSIDE = ("DATABASE_URL", "REDIS_URL", "MCP_DOMAIN_URL", "MCP_REALESTATE_URL", "MCP_MARKET_URL")
+# Emptied for the evaluation, so that it has its own store and uses none of the user's services but the model.
+OUTSIDE = (
+    *("DATABASE_URL", "REDIS_URL", "MCP_DOMAIN_URL", "MCP_REALESTATE_URL", "MCP_MARKET_URL"),
+    *("DOMAIN_API_KEY", "PROPURE_SEARCH_PROVIDER", "SEARXNG_API_BASE"),
+)
 
 
 class Command(BaseCommand):
