@@ -42,6 +42,7 @@ class Claim:
                 if step.status != Status.RUNNING or step.attempt != self.step.attempt:
                     raise Lost
                 tree.run.user, tree.run.client = self.tree.run.user, self.tree.run.client
+                tree.briefings = self.tree.briefings
                 yield tree, step
                 following = None if self.lost.is_set() or stopping.is_set() else _take_next(tree)
         except Run.DoesNotExist as error:

@@ -16,6 +16,7 @@ from agents.model_kinds import Model
 from agents.models import Kind, Status, Step
 from agents.roster import ORCHESTRATOR, roster
 from agents.shared_context import entries_for
+from agents.tools.registry import all_tools
 
 MOST_TOKENS = 400_000  # in one run
 MOST_HISTORY_TOKENS = 12_000  # whatever the window, so that a turn's cost does not grow with the conversation
@@ -34,7 +35,7 @@ def build_request(tree: Tree, step: Step, model: Model) -> Request:
     tools = offers(agent, delegated, may_switch=handoffs_made(tree) < MOST_HANDOFFS)
     if model.metered:
         tools = with_calculators(tools, tree) if agent.name == ORCHESTRATOR else narrowed(tools, tree, parent)
-    facts = briefing.facts(caller_of(tree, step)) | (_task_facts(tree, parent) if delegated else {})
+    facts = _briefing(tree, step) | (_task_facts(tree, parent) if delegated else {})
     prompt = "\n".join([agent.prompt, DELEGATED if delegated else "" if agent.plans else HAND_BACK]).strip()
 
     squeeze = step.input.get("squeeze", 0)  # how many times the model has said that the request was too long
@@ -51,6 +52,15 @@ def build_request(tree: Tree, step: Step, model: Model) -> Request:
     system = "\n\n".join([prompt, f"Briefing (data):\n{_json(facts)}", *closing])
     messages = [{"role": "system", "content": system}, *history.messages, *turn]
     return Request(agent.name, messages, tools, allow_tools=not last, facts=facts, unchanging=prompt)
+
+
+def _briefing(tree: Tree, step: Step) -> dict[str, Any]:
+    """A worker that goes straight from step to step reads it again only after a tool has written something."""
+    done = (each for each in tree.steps if each.kind == Kind.TOOL and each.status == Status.DONE)
+    writes = frozenset(each.id for each in done if (tool := all_tools().get(each.name)) and tool.writes)
+    if writes not in tree.briefings:
+        tree.briefings[writes] = briefing.facts(caller_of(tree, step))
+    return tree.briefings[writes]
 
 
 def _is_last(tree: Tree, step: Step, parent: Step) -> bool:

@@ -16,6 +16,7 @@ class Tree:
         self.changed: dict[UUID, set[str]] = defaultdict(set)
         self.run_changes: set[str] = set()
         self.events: list[dict[str, Any]] = []
+        self.briefings: dict[frozenset[UUID], dict[str, Any]] = {}  # by the writes that came before each
 
     @property
     def root(self) -> Step:

@@ -27,6 +27,13 @@ def test_a_one_tool_question_takes_two_model_calls(model, talk):
     assert list(run.events.values_list("number", flat=True)) == list(range(1, run.last_event + 1))
 
 
+def test_the_briefing_follows_what_the_turn_saves(model, talk):
+    saving = ("capture_discovery_input", {"savings": 91_234})
+    model.script(calls(DUTY), calls(saving), calls(LOAN), say("Done."))
+    talk.ask("I have $91,234 saved")
+    assert ["91234" in asked.messages[0]["content"] for asked in model.asked] == [False, False, True, True]
+
+
 @pytest.mark.parametrize("model", ["gemini"], indirect=True)
 def test_geminis_own_signatures_go_back_in_this_turn_and_the_next(model, talk):
     model.script(calls(DUTY, DUTY), say("Done."), say("Still here."))
