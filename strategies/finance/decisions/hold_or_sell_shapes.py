@@ -18,6 +18,9 @@ from strategies.finance.tax.owners import OwnerInput
 class _Question(Input):
     holding: str | None = Field(None, max_length=120, title="Only this one", description="A property's name.")
     sale_date: Day | None = Field(None, title="Contract date of the sale", description="Today if left out.")
+    missing_rent: Amount | None = Field(
+        None, title="Weekly rent, if none is saved", description="Of the one rental that has none. It is not saved."
+    )
 
 
 class HoldOrSellInput(HorizonInput, _Question):

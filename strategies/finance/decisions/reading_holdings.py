@@ -67,8 +67,13 @@ def _for_sale(given: HoldOrSellInput, rentals: Sequence[OwnedProperty]) -> tuple
         "the purchase's contract date": [rentals[at].name for at in places if rentals[at].contract_date is None],
     }
     needed = "; and on ".join(f"{what} of {listed(whose)}" for what, whose in absent.items() if whose)
-    if absent["the weekly rent"] or not known:
-        raise Problem(f"The answer turns on {needed}. Add that to each property first.")
+    if len(unlet := absent["the weekly rent"]) == 1 and known:
+        raise Problem(
+            f"The answer turns on the weekly rent of {unlet[0]}, and none is saved. Give it here, or save it with the "
+            "property in the portfolio."
+        )
+    if unlet or not known:
+        raise Problem(f"The answer turns on {needed}. Add that to each property in the portfolio first.")
     rest = listed([rentals[at].name for at in places if at not in known])
     return known, needed and f"Not ranked, and kept in every choice: {rest}. The tax on a sale turns on {needed}."
 
@@ -93,6 +98,19 @@ def _titled(given: HoldOrSellInput) -> list[OwnedProperty]:
         if each.share_percent != 0
     ]
     return [each.model_copy(update={"owners": each.owners or title}) for each in rentals]
+
+
+def _with_missing_rent(rentals: list[OwnedProperty], rent: Decimal | None, notes: Notes) -> list[OwnedProperty]:
+    unlet = [each for each in rentals if each.weekly_rent is None]
+    if rent is None or not rentals:
+        return rentals
+    if not unlet:
+        notes.prompt("Every rental has a rent already, so the one given here was not used.", in_a_report=None)
+        return rentals
+    if unlet[1:]:
+        raise Problem(f"missing_rent: {listed([each.name for each in unlet])} have none, so save each one's own rent")
+    notes.assume(None, f"{unlet[0].name}: weekly rent, as given and not saved", rent, "money")
+    return [each.model_copy(update={"weekly_rent": rent}) if each is unlet[0] else each for each in rentals]
 
 
 def _people(given: HoldOrSellInput, rentals: Sequence[OwnedProperty]) -> dict[str, Owner]:
@@ -270,7 +288,7 @@ def read_rentals(given: HoldOrSellInput, today: date) -> tuple[list[OwnedRental]
 
 
 def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
-    held = _titled(given)
+    held = _with_missing_rent(_titled(given), given.missing_rent, notes)
     for_sale, unranked = _for_sale(given, held)
     people, savings = _people(given, held), _savings(given, today, notes)
     sale_date = notes.fill(given, "sale_date", today)

@@ -184,3 +184,15 @@ def test_a_state_is_read_from_a_name_only_where_it_is_sure(db):
     sure |= {"2/9 High St Dubbo": "NSW", "Richmond, Victoria": "VIC", "Mount Victoria NSW": "NSW"}
     unsure = ("Perth St", "12 Victoria", "Queen Victoria", "Richmond", "Unit 2015", "Toowoomba 2015", "House")
     assert {name: sure_state(name) for name in (*sure, *unsure)} == sure | dict.fromkeys(unsure)
+
+
+def test_a_rent_that_is_not_saved_is_asked_for_by_name_and_can_be_given_on_the_spot(call, pages):
+    call("capture_discovery_input", annual_income=120_000)
+    call("save_holding", name="Smith St", state="QLD", value=700_000, purchase_price=4e5, contract_date="2015-03-01")
+    asked = pages.get("/calculators/compare_hold_or_sell", follow=True).text
+    assert "the weekly rent of Smith St, and none is saved" in asked
+    assert 'name="missing_rent"' in asked
+    given = call("compare_hold_or_sell", with_household=True, missing_rent=650)
+    call("update_holding", holding="Smith St", weekly_rent=650)
+    assert given["ranking"] == call("compare_hold_or_sell", with_household=True)["ranking"]
+    assert warns(call("compare_hold_or_sell", with_household=True, missing_rent=900), "was not used")
