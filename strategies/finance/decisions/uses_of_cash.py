@@ -40,7 +40,7 @@ class _Cash(Input):
 
 
 class UsesOfCashInput(HorizonInput, FinanceInput, FeaturesInput, _Cash):
-    """A property is among the choices once its state is given."""
+    """A property is among the choices once its state is given, and the offset account once a loan is."""
 
     owners: list[OwnerInput] | None = advanced(None, "Owners", "For a couple.", max_length=10)
     home_loan_years: LoanYears = advanced(25, "Years left on that loan")
@@ -77,8 +77,13 @@ def _fund(given: UsesOfCashInput, start: date, notes: Notes) -> Savings:
     return Savings(start, given.hold_years, kept)
 
 
+def _knows_of_loan(given: UsesOfCashInput) -> bool:
+    return given.home_loan is not None or given.home_interest_rate is not None
+
+
 def _offset(given: UsesOfCashInput, fund: Savings, notes: Notes) -> Savings | None:
-    if given.home_loan == 0:
+    """None with no loan, or none that is known of. A rate alone tells of a loan, but not of its size."""
+    if given.home_loan == 0 or not _knows_of_loan(given):
         return None
     usual = given.interest_rate - (JUDGED["home_rate_discount"] if given.loan_for == "home" else 0)
     rate = notes.fill(given, "home_interest_rate", max(ZERO, usual))
@@ -168,6 +173,11 @@ def compare_uses_of_cash(given: UsesOfCashInput, today: date) -> UsesOfCash:
     fund = _fund(given, start, notes)
     offset = _offset(given, fund, notes)
     savings = ({OFFSET: offset} if offset else {}) | {FUND: fund}
+    if not rental and not _knows_of_loan(given):
+        raise Problem(
+            "An offset account saves nothing without a loan, and none is known. Give what you owe on your home loan, "
+            "and its rate. With no loan, give a state and a deposit that the cash covers, to compare a property."
+        )
     if not rental and not offset:
         raise Problem("state: with no loan to offset, give a state and a deposit that the cash covers, for a property")
 
@@ -192,11 +202,14 @@ def compare_uses_of_cash(given: UsesOfCashInput, today: date) -> UsesOfCash:
     opening = verdict.lead(fund.end) + (_about_the_loan(given, offset) if offset else "")
     opening += rests_on_income(given, notes, verdict.order[0], compare_uses_of_cash, today)
     opening += f" {verdict.turn()}" if rental else ""
-    summary = f"{opening}\n\n{_detail(verdict, rental, fund, needs, total(cash))}"
+    summary = findings = f"{opening}\n\n{_detail(verdict, rental, fund, needs, total(cash))}"
+    if not _knows_of_loan(given):
+        findings += "\n\n**The offset account is left out**, as no loan is known."
+        summary = f"{findings} If you have one, give what you owe and its rate."
     paid_in = [(day, -amount) for day, amount in cash]
     return UsesOfCash(
         summary=summary,
-        findings=summary,
+        findings=findings,
         choices=[
             UseOfCash(
                 **verdict.row(name), return_percent=rate_of_return([*paid_in, (fund.end, verdict.values[name])])[0]

@@ -116,6 +116,14 @@ def test_the_offset_compounds_monthly_and_a_fund_yearly():
     assert result["flip_growth_percent"] is None and result["by_growth"] == []
 
 
+def test_the_offset_is_left_out_until_a_loan_is_known():
+    result = figures("compare_uses_of_cash", cash=200_000, state="QLD")
+    assert set(choices(result)) == {"An index fund", "An investment property"}
+    assert "give what you owe" in result["summary"]
+    with pytest.raises(Problem, match="Give what you owe on your home loan"):
+        figures("compare_uses_of_cash", cash=200_000)
+
+
 def test_an_offset_saves_nothing_once_the_loan_is_covered():
     given = {"cash": 80_000, "home_loan": 100_000, "home_interest_rate": 6, "home_loan_years": 8}
     result, monthly = figures("compare_uses_of_cash", **given, index_fund_percent=0), repayment(100_000, 0.005, 96)
@@ -132,7 +140,7 @@ def test_offsetting_a_rental_s_loan_gives_up_the_deduction():
 
 
 def test_a_fund_s_return_before_tax_is_taxed_each_year_and_at_the_end():
-    given = {"cash": 10_000, "taxable_income": 150_000, "inflation_percent": 0, "hold_years": 20}
+    given = {"cash": 10_000, "taxable_income": 150_000, "inflation_percent": 0, "hold_years": 20, "home_loan": 4e5}
     value, cost = 10_000, 10_000
     for _ in range(20):
         value, cost = value * 1.05 + value * 0.03 * 0.61, cost + value * 0.03 * 0.61

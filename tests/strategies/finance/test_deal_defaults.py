@@ -179,7 +179,7 @@ def test_with_no_state_land_tax_is_the_average_of_the_eight_and_its_range_is_giv
         ("calculate_roi", QLD),
         ("compare_properties", {"properties": [QLD, VIC]}),
         ("compare_home_or_rentvest", {"home_price": 800_000, "home_state": "QLD", "rent_paid": 600}),
-        ("compare_uses_of_cash", {"cash": 50_000, "fund_return_percent": 8}),
+        ("compare_uses_of_cash", {"cash": 50_000, "home_loan": 400_000, "fund_return_percent": 8}),
     ],
 )
 def test_an_assumed_income_is_said_with_the_verdict(tool, given):
