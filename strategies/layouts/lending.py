@@ -14,8 +14,8 @@ def borrowing_power(result: Arrangement) -> None:
         "assessment_rate": "Rate that a lender tests",
         "monthly_surplus": "Free each month for the new loan",
     }
-    result.headline("max_price", f"limited by {result['limited_by']}{'; provisional' * result['provisional']}")
     result.headline("max_price_with_deposit_scheme", "if you qualify", when=result["max_price_with_deposit_scheme"])
+    result.headline("max_price", f"limited by {result['limited_by']}{'; provisional' * result['provisional']}")
     result.headline("max_price_by_savings")
     result.headline("max_price_by_income", f"a loan of {result.text('max_loan')}" if result["max_loan"] else "")
     result.headline("max_price_with_larger_deposit", "using all savings", when=result["max_price_with_larger_deposit"])

@@ -17,7 +17,7 @@ from strategies.finance.lending.loans import monthly_repayment
 from strategies.finance.lending.servicing import BORROWER
 from strategies.finance.purchase.buying import mortgage_insurance, usual_buying_costs
 from strategies.finance.purchase.duty import duty_relief, transfer_duty
-from strategies.finance.purchase.first_home import deposit_scheme
+from strategies.finance.purchase.first_home import DepositScheme, deposit_scheme
 from strategies.finance.purchase.home_duty import Purchase
 from strategies.finance.purchase.registration import registration_fees
 from strategies.finance.rulebook import ZERO, cents, rule
@@ -53,11 +53,17 @@ class _Purchase:
             notes.assume(None, f"The {relief.concession}", f"applies if {relief.conditions}")
         return relief.duty
 
+    def scheme(self, notes: Notes) -> DepositScheme:
+        """With no state, the one with the lowest cap."""
+        states = [self.given.state] if self.given.state else STATE_NAMES
+        schemes = (deposit_scheme(self._in(each, ZERO), self.given.regional, False, notes) for each in states)
+        return min(schemes, key=lambda each: each.cap)
+
     def _guaranteed(self, price: Decimal, notes: Notes) -> bool:
-        """By the 5% Deposit Scheme, whose caps need a state."""
-        if self.given.buyer != "first_home" or self.given.state is None or self.given.deposit_percent >= 20:
+        """By the 5% Deposit Scheme."""
+        if self.given.buyer != "first_home" or self.given.deposit_percent >= 20:
             return False
-        scheme = deposit_scheme(self._in(self.given.state, price), self.given.regional, False, notes)
+        scheme = self.scheme(notes)
         if scheme.refusal(price, price - self.loan(price)):
             return False
         notes.defaults(self.given, "regional")
@@ -110,10 +116,7 @@ def _elsewhere(given: BorrowingInput, least: Decimal, today: date) -> str:
 
 def _with_the_scheme(given: BorrowingInput, max_loan: Decimal | None, today: date, notes: Notes) -> Decimal:
     """The highest price within the 5% Deposit Scheme's cap, with the least deposit or as much more as income needs."""
-    if given.state is None:
-        return ZERO
-    bought = Purchase(given.state, ZERO, today, given.buyer, given.new_dwelling, False, False)
-    scheme = deposit_scheme(bought, given.regional, False, notes)
+    scheme = _Purchase(given, today).scheme(notes)
     notes.defaults(given, "regional")
     purchase = _Purchase(given.model_copy(update={"deposit_percent": scheme.least_percent}), today)
 
@@ -123,6 +126,14 @@ def _with_the_scheme(given: BorrowingInput, max_loan: Decimal | None, today: dat
         return max_loan is None or purchase.loan(price) - spare <= max_loan
 
     return _highest_price(affordable)
+
+
+def _scheme_elsewhere(given: BorrowingInput, least: Decimal, max_loan: Decimal | None, today: date) -> str:
+    """How much further the scheme would go in the best state."""
+    each_state = (given.model_copy(update={"state": state}) for state in STATE_NAMES)
+    prices = {each.state: _with_the_scheme(each, max_loan, today, Notes()) for each in each_state}
+    best = max(prices, key=prices.__getitem__)
+    return f" That holds in any state, and in {best} it reaches {money(prices[best])}." if prices[best] > least else ""
 
 
 def _usual_rent(price: Decimal) -> Decimal:
@@ -258,9 +269,10 @@ def calculate_borrowing_power(given: BorrowingInput, today: date, warn_of_debt: 
     if with_scheme:
         summary = (
             f"You could buy for up to **{money(with_scheme)}** if you qualify for the 5% Deposit Scheme, which needs "
-            f"no mortgage insurance. With {rate_text(given.deposit_percent)} down, it is **{money(price)}**, limited "
-            f"by {limited_by}."
+            "no mortgage insurance."
         )
+        summary += "" if given.state else _scheme_elsewhere(given, with_scheme, max_loan, today)
+        summary += f" With {rate_text(given.deposit_percent)} down, it is **{money(price)}**, limited by {limited_by}."
     elif may_use_scheme and given.state is None and limited_by == "savings":
         summary += " The 5% Deposit Scheme may take you further, up to a price that depends on the state."
     if by_savings:

@@ -124,3 +124,13 @@ def test_a_first_home_buyers_savings_go_as_far_as_the_cash_to_buy_allows(state):
     price = power["max_price"]
     assert cash(state, price)["cash_needed"] <= 60_000 < cash(state, price + 1_000)["cash_needed"]
     assert price > figures("calculate_borrowing_power", **given)["max_price"] and "weekly_rent" not in power["missing"]
+
+
+def test_a_first_home_with_no_state_leads_with_the_scheme_at_a_price_that_holds_in_every_state():
+    given = {"buyer": "first_home", "savings": 60_000, "annual_income": 110_000}
+    found = figures("calculate_borrowing_power", **given)
+    price = found["max_price_with_deposit_scheme"]
+    each = [figures("calculate_borrowing_power", **given, state=state) for state in STATE_NAMES]
+    assert found["max_price"] < price == min(one["max_price_with_deposit_scheme"] for one in each)
+    assert found["summary"].startswith(f"You could buy for up to **${price:,.0f}** if you qualify")
+    assert figures("calculate_borrowing_power", **given, deposit_percent=5)["lmi"] == 0
