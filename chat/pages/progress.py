@@ -82,6 +82,14 @@ class Node:
         return REFERENCE.sub("…", self.step.title) or (self.tool.title if self.tool else words(self.step.name))
 
     @property
+    def deed(self) -> str:
+        """What was done. A delegation that goes by its agent's name is told by its tools, or else by its task."""
+        if self.step.kind != Kind.AGENT or self.title != agent_title(self.step.name):
+            return self.title
+        deeds = dict.fromkeys(each.deed for each in self.children if each.step.kind != Kind.MODEL)
+        return ", ".join(deeds) or plain(str(self.step.input.get("task") or ""), 80) or self.title
+
+    @property
     def state(self) -> str:
         return "Denied" if self.step.approved is False else STATES[Status(self.step.status)]
 

@@ -25,7 +25,7 @@ SECTIONS = {
         "/guide": "Guide",
     },
     "Analyse": {"/calculators": "Calculators", "/scenarios": "Scenarios", "/compare": "Compare"},
-    "Portfolio": {"/portfolio": "Portfolio", "/plan": "Plan"},
+    "Portfolio": {"/portfolio": "Portfolio", "/plan": "Long-term plan"},
     "Reports": {"/reports": "Reports"},
 }
 

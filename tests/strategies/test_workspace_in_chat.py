@@ -71,3 +71,8 @@ def test_a_client_is_told_from_a_street_a_town_and_an_ordinary_word(caller):
     }
     for message, name in meant.items():
         assert getattr(other_client_meant(caller.client, others, [message]), "name", None) == name, message
+
+
+def test_the_progress_line_says_what_was_done_and_not_who_did_it(talk, pages):
+    talk.ask("Create a growth strategy")
+    assert "1 step: Save a strategy" in pages.get(f"/chat/{talk.session.id}", follow=True).text
