@@ -5,7 +5,7 @@
   const CLIENT = location.pathname.match(/^\/for\/\w+/)?.[0] ?? "";
   const CLUSTER_PIXELS = 48;
   const SETTLE_MS = 150;
-  const SIDES = [0, -18, 18, -30, 30].flatMap((down) => [["right", [14, down]], ["left", [-14, down]]]);
+  const SIDES = [0, -12, 12, -24, 24].flatMap((down) => [["right", [16, down]], ["left", [-16, down]]]);
   const OSM_CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
 
   const element = (tag, properties = {}, ...children) => {
@@ -151,6 +151,7 @@
           .on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && open())
           .addTo(this.layers.marks);
       }
+      this.placeNames();
     }
 
     async openListing(id, at) {
@@ -186,22 +187,32 @@
       this.root.querySelector("[data-legend]").replaceChildren(element("li", {}, title), ...swatches);
     }
 
-    // Each name takes the first side of its ring where it is whole and covers no other.
+    // A name shows only where it is whole and covers nothing, so zooming in brings back the rest. A ring's name may
+    // take any side of it, and comes before the towns'.
     placeNames() {
-      const frame = this.map.getContainer().getBoundingClientRect();
-      const taken = [];
+      const canvas = this.map.getContainer();
+      const boxOf = (each) => each.getBoundingClientRect();
+      const frame = boxOf(canvas);
+      const taken = [...canvas.querySelectorAll(".leaflet-control, .pin, .cluster")].map(boxOf);
       const whole = (box) => box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
       const clear = (box) => taken.every((other) => box.right < other.left || box.left > other.right || box.bottom < other.top || box.top > other.bottom);
+      const showIfRoom = (name) => {
+        const box = boxOf(name);
+        const room = whole(box) && clear(box);
+        name.classList.toggle("crowded-out", !room);
+        if (room) taken.push(box);
+        return room;
+      };
       this.layers.highlights.eachLayer((ring) => {
         const name = ring.bringToFront().getTooltip();
-        const put = ([direction, offset]) => {
+        SIDES.some(([direction, offset]) => {
           Object.assign(name.options, { direction, offset });
           name.update();
-          return name.getElement().getBoundingClientRect();
-        };
-        const sides = SIDES.filter((side) => whole(put(side)));
-        taken.push(put(sides.find((side) => clear(put(side))) ?? sides[0] ?? SIDES[0]));
+          return showIfRoom(name.getElement());
+        });
       });
+      taken.push(...[...canvas.querySelectorAll("path.highlight")].map(boxOf));
+      canvas.querySelectorAll(".town-name > span").forEach(showIfRoom);
     }
 
     // The largest come first, and a name is written only where there is room for it.

@@ -36,18 +36,29 @@ def test_listings_go_from_a_file_to_a_map_that_the_user_and_the_agents_share(pag
     assert (known["max_price"], known["set_by"], known["place"]) == (1_000_000, "user", "around Ipswich QLD")
 
 
+def assert_whole_and_apart(page):
+    shown = page.locator(".map, .leaflet-tooltip:visible, .town-name > span:visible, .leaflet-control, .cluster")
+    frame, *names = shown.evaluate_all("(all) => all.map((each) => each.getBoundingClientRect().toJSON())")
+    assert all(frame["left"] <= name["left"] and name["right"] <= frame["right"] for name in names)
+    for one, other in permutations(names, 2):
+        beside = one["right"] <= other["left"] or other["right"] <= one["left"]
+        assert beside or one["bottom"] <= other["top"] or other["bottom"] <= one["top"]
+
+
 def test_the_names_of_neighbours_stay_whole_and_apart_on_a_narrow_map(page, run_tool):
     run_tool("update_ui_filters", highlight=["Brisbane QLD", "South Brisbane QLD", "Ipswich QLD"], reset=True)
     page.set_viewport_size({"width": 390, "height": 900})
     page.goto("/map")
     expect(page.locator(".leaflet-tooltip")).to_have_count(3)
     page.locator(".town-name").first.wait_for()
-    frame, *names = page.locator(".map, .leaflet-tooltip").evaluate_all(
-        "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
-    )
-    assert all(frame["left"] <= name["left"] and name["right"] <= frame["right"] for name in names)
-    for one, other in permutations(names, 2):
-        assert not (one["left"] <= other["left"] < one["right"] and abs(one["top"] - other["top"]) < one["height"])
+    expect(page.locator(".leaflet-tooltip:visible")).to_have_count(3)
+    assert_whole_and_apart(page)
+
+    crowd = ("Townsville", "Ipswich", "Toowoomba", "Caboolture", "Brisbane", "South Brisbane", "Beenleigh")
+    run_tool("update_ui_filters", highlight=[f"{name} QLD" for name in crowd], reset=True)
+    page.goto("/map")
+    page.locator(".town-name").first.wait_for()
+    assert_whole_and_apart(page)
 
 
 def test_a_large_upload_shows_its_progress_and_every_listing_at_one_spot_can_be_reached(page, run_tool):
