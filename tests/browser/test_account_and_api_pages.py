@@ -22,6 +22,8 @@ def test_a_token_made_on_the_account_page_works_in_the_reference_under_the_stric
         page.locator(".try-out__btn").click()
         page.locator(".execute").click()
         assert '"Me"' in page.locator(".live-responses-table .highlight-code").inner_text()
+        assert '"error"' in page.locator(".response[data-code='401'] .example").inner_text()  # a reference, resolved
+        assert page.locator(".opblock").count() < 10  # only the open group is drawn
 
         site.settled(site.send("Stamp duty on $650k in QLD?"))  # so that the dashboard has charts to draw
         page.goto("/admin/")
