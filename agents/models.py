@@ -117,7 +117,7 @@ class Step(models.Model):
     resolved = models.JSONField(null=True, blank=True, help_text="The input, with earlier steps' results filled in.")
     version = models.PositiveIntegerField(default=1, help_text="Of the input. An approval names one version.")
     question = models.TextField(blank=True, help_text="What the user is asked to approve.")
-    approved = models.BooleanField(null=True, blank=True, help_text="Her answer for this version.")
+    approved = models.BooleanField(null=True, blank=True, help_text="The user's answer for this version.")
 
     text = models.TextField(blank=True, help_text="What a model has said so far.")
     output = models.JSONField(null=True, blank=True, help_text="The whole result, for the page.")

@@ -9,6 +9,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="step",
+            name="approved",
+            field=models.BooleanField(blank=True, help_text="The user's answer for this version.", null=True),
+        ),
         migrations.AddField(
             model_name="step",
             name="unsourced",

@@ -9,6 +9,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="profile",
+            name="declined",
+            field=models.JSONField(blank=True, default=list, help_text="Facts that the user would rather not give."),
+        ),
         migrations.AddField(
             model_name="holding",
             name="construction_cost",

@@ -6,7 +6,7 @@ from strategies.clients.models import Client
 class Profile(models.Model):
     client = models.OneToOneField(Client, on_delete=models.CASCADE, related_name="profile")
     facts = models.JSONField(default=dict, blank=True, help_text="The known fields of `Facts`.")
-    declined = models.JSONField(default=list, blank=True, help_text="Facts that she would rather not give.")
+    declined = models.JSONField(default=list, blank=True, help_text="Facts that the user would rather not give.")
     asked = models.JSONField(default=list, blank=True, help_text="Facts that were asked for and passed over.")
     asking = models.JSONField(default=list, blank=True, help_text="Facts that the open question asks for.")
     updated_at = models.DateTimeField(auto_now=True)
