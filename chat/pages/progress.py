@@ -86,7 +86,8 @@ class Node:
         """What was done. A delegation that goes by its agent's name is told by its tools, or else by its task."""
         if self.step.kind != Kind.AGENT or self.title != agent_title(self.step.name):
             return self.title
-        deeds = dict.fromkeys(each.deed for each in self.children if each.step.kind != Kind.MODEL)
+        parts = (each for each in self.children if each.step.kind != Kind.MODEL)
+        deeds = dict.fromkeys(each.deed + " (not done)" * (each.step.status != Status.DONE) for each in parts)
         return ", ".join(deeds) or plain(str(self.step.input.get("task") or ""), 80) or self.title
 
     @property

@@ -75,4 +75,8 @@ def test_a_client_is_told_from_a_street_a_town_and_an_ordinary_word(caller):
 
 def test_the_progress_line_says_what_was_done_and_not_who_did_it(talk, pages):
     talk.ask("Create a growth strategy")
-    assert "1 step: Save a strategy" in pages.get(f"/chat/{talk.session.id}", follow=True).text
+    Client.objects.create(user=talk.session.client.user, name="Priya Nair")
+    talk.ask("Create a cash flow strategy for Priya")
+    page = pages.get(f"/chat/{talk.session.id}", follow=True).text
+    assert "1 step: Save a strategy<" in page
+    assert "1 step: Save a strategy (not done)<" in page

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from properties.formats import listed, long_date, rounded
+from properties.formats import listed, long_date, money, rounded
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.gains import DISCOUNT, estimated_reform_value
@@ -109,7 +109,7 @@ def _with_missing_rent(rentals: list[OwnedProperty], rent: Decimal | None, notes
         return rentals
     if unlet[1:]:
         raise Problem(f"missing_rent: {listed([each.name for each in unlet])} have none, so save each one's own rent")
-    notes.assume(None, f"{unlet[0].name}: weekly rent, as given and not saved", rent, "money")
+    notes.warn(f"The rent given, {money(rent)} a week, is taken as that of {unlet[0].name}. It is not saved.")
     return [each.model_copy(update={"weekly_rent": rent}) if each is unlet[0] else each for each in rentals]
 
 
