@@ -1,12 +1,14 @@
 """The column names that people ordinarily use for listings, and those that show a table to be something else."""
 
 import re
+from dataclasses import replace
 
 from properties.formats import listed
 from properties.lib.errors import Problem
-from properties.lib.files.cells import heading, text_of
+from properties.lib.files.cells import Cell, heading, text_of
 from properties.lib.files.documents import Document
 from properties.lib.files.tables import Table, find_tables
+from properties.numbers.amounts import SMALLEST_PRICE
 
 # Each field's spellings, best first. Case, spaces and punctuation do not matter.
 _SPELLINGS = {
@@ -77,6 +79,12 @@ COLUMNS = {field: spellings.split(", ") for field, spellings in (_SPELLINGS | RE
     for field, names in RECURRING.items()
     for period, words in _PERIODS.items()
 }
+PRICES = ("price", "price_high", "sold_price")
+_SCALES = {"000": 1000, "000s": 1000, "k": 1000, "m": 1_000_000}  # as in "Price ($'000)"
+COLUMNS |= {
+    field: COLUMNS[field] + [f"{name} {scale}" for name in COLUMNS[field] for scale in _SCALES] for field in PRICES
+}
+_GROUPS = ("suburb", "state", "postcode", "property_type", "status")
 
 _OF_A_LISTING = {"price", "sold_price", "bedrooms", "land_area", "land_hectares", "land_acres", "url"}
 _OTHER_TABLES = {
@@ -95,7 +103,17 @@ class NotListings(Problem):
 
 def tables_in(document: Document) -> list[Table]:
     """Those with an address and at least one other column that we know."""
-    return [table for table in find_tables(document, COLUMNS, ["address"]) if len(table.columns) > 1 or _other(table)]
+    tables = find_tables(document, COLUMNS, ["address"])
+    return [replace(table, groups=_GROUPS) for table in tables if len(table.columns) > 1 or _other(table)]
+
+
+def in_dollars(table: Table, field: str, cell: Cell) -> Cell:
+    """A price under a heading that says it is in thousands or millions."""
+    if field in PRICES and (found := re.search(r"(000s?|(?<!fro)m|k)$", heading(table.header[table.columns[field]]))):
+        number = table.number(cell)
+        if number is not None and number < SMALLEST_PRICE:
+            return int(number * _SCALES[found[1]])
+    return cell
 
 
 def _other(table: Table) -> str | None:

@@ -13,11 +13,18 @@ from properties.lib.files.cells import Cell, heading, read_date, read_postcode, 
 from properties.lib.files.documents import Document
 from properties.lib.files.tables import Table
 from properties.listings.addresses import is_numbered, is_withheld
-from properties.listings.columns import RECURRING, listing_tables
+from properties.listings.columns import PRICES, RECURRING, in_dollars, listing_tables
 from properties.listings.records import StatusName, read_type, square_metres
 from properties.listings.rents import PER_AREA, doubt_about
 from properties.listings.status_words import UNDER_OFFER, read_status
-from properties.numbers.amounts import SMALLEST_PRICE, find_amounts, read_price, read_rent
+from properties.numbers.amounts import (
+    SMALLEST_PRICE,
+    amounts_asked,
+    could_be_price,
+    find_amounts,
+    read_price,
+    read_rent,
+)
 from properties.numbers.numerals import PER_YEAR, Period
 
 _TEXTS = ("suburb", "state", "headline", "description", "notes", "url")
@@ -27,6 +34,8 @@ _BLANK = re.compile(r"[-–—?.]*|n/?a|#n/a|null|none|nan|nil|unknown|tba|tbc",
 _PART = r"(?:unit|apartment|apt|flat|villa|townhouse|suite|shop|lot|no|u)\.? ?"
 _PART_NUMBER = re.compile(rf"(?:{_PART})?#?([a-z]{{0,2}}\d{{1,5}}(?:\.\d\d?)?[a-z]?|[a-h])[/,]?", re.I)
 _MONTH = re.compile(r"(\d\d?)[-/. ](\d{4})|([a-z]{3,9})[-/., ]*(\d{4}|\d\d)|(\d{4})[-/.](\d\d?)", re.I)
+_TOTALS = r"(?:sub.?|grand )?totals?|averages?|avg|median"
+_SUMMARY = re.compile(rf"(?:{_TOTALS})\b(?! (?:st|street|rd|road|ave?|avenue|dr|drive)\b).*|\D* (?:{_TOTALS})\W*", re.I)
 _OUTCOME = re.compile(r"\W*(?:sold|withdrawn|leased|passed in|off.?(?:the )?market)\b", re.I)
 
 
@@ -61,14 +70,16 @@ class _Row:
     """What cannot be read is passed on as its text, for the record to refuse and the report to name."""
 
     def __init__(self, table: Table, cells: dict[str, Cell]) -> None:
-        self.table, self.cells = table, cells
-        self.texts = {field: text_of(cell) for field, cell in cells.items()}
+        self.table, self.cells = table, {field: in_dollars(table, field, cell) for field, cell in cells.items()}
+        self.texts = {field: text_of(cell) for field, cell in self.cells.items()}
         self.cautions: list[str] = []
 
     def values(self, subdivided: set[str]) -> dict[str, Any]:
         table, cells, texts = self.table, self.cells, self.texts
         if "address" not in texts:
             raise Problem("no address")
+        if _SUMMARY.fullmatch(texts["address"]):
+            raise Problem("a total or an average, not a property")
         values: dict[str, Any] = {field: texts.get(field) for field in _TEXTS}
         values["address"] = self._address(subdivided)
         values["property_type"] = read_type(texts.get("property_type", ""))
@@ -83,7 +94,17 @@ class _Row:
         for field in RECURRING.keys() - {"weekly_rent"}:
             values[field] = self._recurring(field, "year")[0]
         values |= self._offer()
+        self._note_several_amounts()
         return values | self._rent(values) | {"cautions": self.cautions}
+
+    def _note_several_amounts(self) -> None:
+        for field, text in self.texts.items():
+            recurs = field.split()[0] in RECURRING
+            if (recurs or field in PRICES) and self.table.number(self.cells[field]) is None:
+                amounts = [each for each in amounts_asked(text[:200]) if recurs or could_be_price(each)]
+                if len({each.low for each in amounts}) > 1:
+                    column = text_of(self.table.header[self.table.columns[field]])[:40]
+                    self.cautions.append(f"{column} holds several amounts, and the first was used")
 
     def _address(self, subdivided: set[str]) -> str:
         texts = self.texts
@@ -211,7 +232,7 @@ def _yearly(table: Table, cell: Cell, period: Period) -> tuple[Decimal | str, bo
     text = text_of(cell)[:200]
     if not text.endswith("%") and (number := table.number(cell)) is not None:
         return number * PER_YEAR[period], False
-    if PER_AREA.search(text) or not (amounts := find_amounts(text)):
+    if PER_AREA.search(text) or not (amounts := amounts_asked(text)):
         return "unclear", False
     return amounts[0].low * PER_YEAR[amounts[0].period or period], bool(amounts[0].period)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from properties.formats import rounded
-from properties.numbers.numerals import LARGEST_AMOUNT, PER_YEAR, PERIOD, Period, numerals
+from properties.numbers.numerals import LARGEST_AMOUNT, PER_YEAR, PERIOD, Period, blanked, numerals
 
 SMALLEST_PRICE = 10_000
 
@@ -18,6 +18,27 @@ _FLOOR_AFTER = re.compile(
 
 _BAND_BEFORE = re.compile(r"\b(?:low|mid|high|early|late|upper)[\s-]{1,3}$", re.I)  # "high $500,000" is not $500,000
 _HUNDREDS = re.compile(r"\b(?:low|mid|high|early|late|upper)[\s-]{1,3}\$?[1-9]\d0(?=['’]?s\b)", re.I)
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)"
+)
+_DATE = re.compile(
+    rf"(?<![\w$,.])(?:(?:[0-3]?\d(?:st|nd|rd|th)?[ -]?)?{_MONTH}\b(?:\.?[ -]'?\d\d?\b)?(?:,?[ -]20\d\d)?"
+    r"|(?:until|till|ends?) [0-3]?\d/[01]?\d)(?![\w%/]|[,.]\d| ?(?:[km]|p/?w|p\.?a|pcm|per)\b)",
+    re.I,
+)
+_EARLIER = re.compile(
+    r"\b(?:was|previously|formerly|originally|last sold(?: for)?|(?:reduced|down|dropped|cut|up|increased) from)"
+    r"[\s:]{0,3}$",
+    re.I,
+)
+# The size of a change, or another payment. A lone amount as large as a home's price is the price all the same.
+_EXTRAS = r"(?:price )?(?:drop|reduction)|discount|deposit|bond|rebate|cashback|grant"
+_EXTRA_BEFORE = re.compile(
+    rf"\b(?:(?:{_EXTRAS})(?: of)?|save|(?:reduced|down|dropped|up|increased) by)[\s:]{{0,3}}$", re.I
+)
+_EXTRA_AFTER = re.compile(rf" (?:{_EXTRAS}|off)\b(?!:? (?:of )?\$?\d)", re.I)
+LARGEST_EXTRA = 100_000
 _OF_RENT = re.compile(r"\b(?:rent|leas|tenant|return)[^.\n$]*$", re.I)
 
 
@@ -49,7 +70,7 @@ def find_amounts(text: str) -> list[Quoted]:
     Bare numbers are included, so the caller judges them by their size and the words around them.
     """
     found = []
-    for low in numerals(text):
+    for low in numerals(blanked(_DATE, text)):
         high = low.top or low
         # Words give an amount in "six fifty a week", but not in "one of a kind" or "a million dollar view".
         flourish = low.spelt and not low.per and (low.value < 100 or text[low.start :][:2].lower() == "a ")
@@ -83,14 +104,31 @@ def could_be_price(amount: Quoted) -> bool:
     return amount.dollar_sign or amount.low < 10**7 or amount.low % 1000 == 0
 
 
+def amounts_asked(text: str) -> list[Quoted]:
+    """Those in a short text that is meant to hold one, such as a cell, without the $720k of "was $720k, now $680k".
+
+    Bare numbers count only where no amount has a dollar sign, a scale or a period.
+    """
+    current = [each for each in find_amounts(text) if not _EARLIER.search(text[: each.start][-30:])]
+    largest = max((each.low for each in current), default=0)
+    asked = [
+        each
+        for each in current
+        if each.low == largest >= LARGEST_EXTRA
+        or not (_EXTRA_BEFORE.search(text[: each.start][-30:]) or _EXTRA_AFTER.match(text, each.end))
+    ]
+    marked = [each for each in asked if each.dollar_sign or each.scale or each.period or each.low >= SMALLEST_PRICE]
+    return marked or [each for each in asked if not re.fullmatch(r"20[1-4]\d", text[each.start : each.end])] or asked
+
+
 def read_price(text: str) -> Quoted | None:
-    """The price in a short text that is meant to hold one, such as a cell. "Auction" and "$600 pw" hold none."""
-    prices = [each for each in find_amounts(in_thousands(text)) if could_be_price(each)]
+    """The price in a short text that is meant to hold one. "Auction" and "$600 pw" hold none."""
+    prices = [each for each in amounts_asked(in_thousands(text)) if could_be_price(each)]
     return next((each for each in prices if each.dollar_sign), prices[0] if prices else None)
 
 
 def read_rent(text: str) -> Decimal | None:
     """The weekly rent in a short text that is meant to hold one. A range gives its lower end."""
-    rents = [each for each in find_amounts(text) if each.low > 0 and (each.period or each.low < SMALLEST_PRICE)]
+    rents = [each for each in amounts_asked(text) if each.low > 0 and (each.period or each.low < SMALLEST_PRICE)]
     rents.sort(key=lambda each: (not each.period, not each.dollar_sign))
     return rents[0].weekly if rents else None

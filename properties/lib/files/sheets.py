@@ -14,6 +14,7 @@ from properties.lib.files.cells import Cell, heading, text_of
 
 Row = Sequence[Cell]
 Lines = Callable[[], Iterator[str]]
+Merges = dict[tuple[int, int], int]  # the last row of each merged cell, by its first row and its column
 TOP_ROWS = 40
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.I)
 
@@ -24,6 +25,7 @@ class Sheet:
     read: Callable[[], Iterator[tuple[int, Row]]]
     delimiter: str = ""
     ends_mid_line: Callable[[], bool] = lambda: False
+    merges: Callable[[], Merges] = dict
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Each row that holds something, with its number as a spreadsheet would show it."""

@@ -10,7 +10,7 @@ from functools import cached_property
 from properties.lib.errors import Problem
 from properties.lib.files.cells import NUMERIC_DATE, Cell, heading, read_date, read_number
 from properties.lib.files.documents import Document
-from properties.lib.files.sheets import Row, Sheet
+from properties.lib.files.sheets import Merges, Row, Sheet
 
 Columns = Mapping[str, Sequence[str]]
 _COMMA_DECIMAL = re.compile(r"[-$ ]*(\d[\d. ]*,(\d\d?|\d{4,})|\d{1,3}(\.\d{3}){2,})[ %]*")
@@ -25,9 +25,27 @@ class Table:
     header_number: int
     header: Row
     columns: dict[str, int]
+    groups: Collection[str] = ()  # fields whose cell may be merged down several rows, and then holds for each
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         """The numbered rows below the header, padded to its width, without empty rows or repeats of the header."""
+        return self._with_merged_cells() if self.groups and self._merges else self._as_stored()
+
+    @cached_property
+    def _merges(self) -> Merges:
+        return self.sheet.merges()
+
+    def _with_merged_cells(self) -> Iterator[tuple[int, Row]]:
+        grouped = [at for field, at in self.columns.items() if field in self.groups]
+        above: dict[int, tuple[int, Cell]] = {}
+        for number, row in self._as_stored():
+            above |= {at: (last, row[at]) for at in grouped if (last := self._merges.get((number, at)))}
+            yield (
+                number,
+                [above[at][1] if at in above and number <= above[at][0] else row[at] for at in range(len(row))],
+            )
+
+    def _as_stored(self) -> Iterator[tuple[int, Row]]:
         width = len(self.header)
         last, short_rows = None, 0
         for number, row in self.sheet.rows():

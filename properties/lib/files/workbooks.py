@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from typing import IO
 
 from defusedxml.ElementTree import ParseError, fromstring
@@ -18,18 +19,19 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from properties.lib.errors import Problem
 from properties.lib.files.archives import LARGEST_FILE, MB, blocks_of, open_archive
-from properties.lib.files.sheets import Row, Sheet
+from properties.lib.files.sheets import Merges, Row, Sheet
 
 Opener = Callable[[], IO[bytes]]
 # The other formats cannot be sliced, and neither can the text that an xlsx's sheets share.
 LARGEST_BINARY, LARGEST_ODS, LARGEST_SHARED = 25 * MB, 100 * MB, 60 * MB
 SLICE_BYTES, SLICE_CELLS = 3 * MB, 300_000
-WIDEST_TABLE = 256
+WIDEST_TABLE, MOST_MERGES = 256, 100_000
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _SHARED_PART = re.compile(r"(xl/)?_rels/.*|xl/(workbook|styles|sharedStrings)\.xml", re.I)
 _ROW = re.compile(rb"<(?:\w+:)?row[\s>]")
 _ROW_NUMBER = re.compile(rb"""<(?:\w+:)?row\s(?:[^>]*\s)?r=["'](\d+)""")
 _FAR_COLUMN = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>""")
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 _LONG_REPEAT = re.compile(rb'(number-(?:rows|columns)-repeated=")\d{4,}')
 
 
@@ -47,7 +49,12 @@ def workbook_sheets(name: str, source: Opener) -> list[Sheet]:
                     "Save it as CSV."
                 )
             parts = _sheet_parts(name, archive)
-            return [Sheet(title, partial(_sliced_rows, name, source, title, part)) for title, part in parts.items()]
+            return [
+                Sheet(
+                    title, partial(_sliced_rows, name, source, title, part), merges=partial(_merges, name, source, part)
+                )
+                for title, part in parts.items()
+            ]
         limit = LARGEST_ODS if "content.xml" in archive.namelist() else LARGEST_BINARY
         _check(name, sum(entry.file_size for entry in archive.infolist()), limit)
         entries = {part: blocks_of(name, archive, part) for part in archive.namelist()}
@@ -101,8 +108,13 @@ def _whole_sheets(name: str, book: CalamineWorkbook) -> list[Sheet]:
         with _readable(name):
             yield from enumerate(book.get_sheet_by_name(title).to_python(skip_empty_area=False), 1)
 
+    def merges(title: str) -> Merges:
+        with _readable(name):
+            ranges = book.get_sheet_by_name(title).merged_cell_ranges or ()
+        return {(top + 1, left): bottom + 1 for (top, left), (bottom, _) in ranges}
+
     titles = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    return [Sheet(title, partial(rows, title)) for title in titles]
+    return [Sheet(title, partial(rows, title), merges=partial(merges, title)) for title in titles]
 
 
 def _sheet_parts(name: str, archive: zipfile.ZipFile) -> dict[str, str]:
@@ -142,6 +154,18 @@ def _sliced_rows(name: str, source: Opener, title: str, part: str) -> Iterator[t
                 yield number, [*[""] * left, *cells, *[""] * (width - left - len(cells))]
 
 
+def _merges(name: str, source: Opener, part: str) -> Merges:
+    """They are listed after the last row, so no slice has them."""
+    with source() as file, _readable(name):
+        blocks = _at_tags(blocks_of(name, open_archive(name, file, LARGEST_FILE), part))
+        found = islice((each for xml in blocks for each in _MERGE.findall(xml)), MOST_MERGES)
+        return {(int(top), _column_number(left) - 1): int(bottom) for left, top, bottom in found}
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1]))
+
+
 def _slices(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """A sheet's XML as runs of whole rows."""
     held = b""
@@ -162,8 +186,7 @@ def _compact(xml: bytes) -> Iterator[bytes]:
     if not (first := _ROW.search(xml)):
         return
     starts = [(int(row[1]), row.start()) for row in _ROW_NUMBER.finditer(xml)]
-    columns = set(_FAR_COLUMN.findall(xml))
-    width = max((sum((letter - 64) * 26**at for at, letter in enumerate(each[::-1])) for each in columns), default=26)
+    width = max(map(_column_number, set(_FAR_COLUMN.findall(xml))), default=26)
     if len(starts) < 2 or (max(starts)[0] - min(starts)[0] + 1) * width <= SLICE_CELLS:
         yield xml[first.start() :]
         return

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from itertools import product
 from statistics import median
@@ -24,6 +25,7 @@ from properties.market.models import OwnRow, OwnTable, Place
 from properties.market.periods import last_day
 from properties.market.places.lookup import places, split_place
 from properties.market.places.names import other_keys, place_key
+from properties.numbers.numerals import typed_number
 from properties.states import read_state
 
 LARGEST_TABLE = LARGEST_UPLOADS["/data/tables"]
@@ -74,7 +76,7 @@ def area_of(place: Place) -> str:
 
 def _tables(document: Document) -> list[Table]:
     return [
-        table
+        replace(table, groups=("suburb", "state", "postcode", "dwelling", "date"))
         for table in find_tables(document, _COLUMNS, ())
         if table.columns.keys() & {"suburb", "postcode"}
         and table.columns.keys() & MEASURES.keys()
@@ -169,7 +171,10 @@ class _Reader:
         figures = []
         for name, measure in MEASURES.items():
             cell = cells.get(name)
-            number = table.number(re.sub(r"(?i) ?(days|pw|p/w)$", "", cell) if isinstance(cell, str) else cell)
+            bare = re.sub(r"(?i) ?(days|pw|p/w|/ ?w(ee)?k|(per|a) week)$", "", cell) if isinstance(cell, str) else cell
+            number = table.number(bare)
+            if number is None and measure.unit == "$":
+                number = typed_number(text_of(bare))
             value = None if number is None else float(round(number * (1 if "%" in str(cell) else scales[name]), 2))
             if value is not None and not measure.lowest <= value <= measure.highest:
                 self.skipped[f"{measure.label} left out as impossible"].append(row)

@@ -71,6 +71,25 @@ def test_one_address_is_one_property_with_a_history(load, user, call):
     assert [(each.low, each.source) for each in listing.prices.all()] == [(610_000, "listings"), (590_000, "later.csv")]
 
 
+def test_a_sheet_with_merged_suburbs_subtotals_and_remarks_reads_as_a_clean_one(load, user):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B2", ["Suburb", "Address", "Price ($'000)", "Rent"])
+        sheet.merge_range("B3:B6", "Gatton QLD")
+        sheet.write_row("C3", ["1 Ode St", 500, "Leased until 30 June 2027 at $540"])
+        sheet.write_row("C4", ["2 Ode St", "was $620k, now $590k", "$450 + $200 for the flat"])
+        sheet.write_row("C5", ["Subtotal", 1090, 990])
+        sheet.write_row("C6", ["Gatton average", 545, 495])
+        sheet.write_row("C7", ["9 Lost St", 400, 400])
+    report = load(content.getvalue(), "watch.xlsx")
+    assert sorted(user.listings.values_list("address", "suburb", "price_low", "weekly_rent")) == [
+        ("1 Ode St", "Gatton", 500_000, 540),
+        ("2 Ode St", "Gatton", 590_000, 450),
+    ]
+    assert "Rent holds several amounts" in str(report) and "a total or an average" in str(report)
+
+
 def test_a_listing_without_coordinates_sits_at_its_suburbs_centre(load, user):
     load(as_csv(ROWS))
     listing, centre = user.listings.get(suburb="Ipswich"), locate("Ipswich", "QLD")

@@ -1,6 +1,9 @@
 """A user's own table of suburbs."""
 
+import io
+
 import pytest
+import xlsxwriter
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -67,3 +70,17 @@ def test_any_user_uploads_replaces_and_deletes_one_on_the_data_page(pages, user)
     assert figures(user, "Gatton") == {"Days on market": "35"}
     pages.post(f"/data/tables/{user.suburb_tables.get().id}/delete")
     assert not figures(user, "Gatton")
+
+
+def test_short_prices_and_a_suburb_merged_over_its_houses_and_units_are_read(staff, user, tmp_path):
+    made.adelaide(tmp_path)
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Suburb", "Type", "Median price", "Median rent"])
+        sheet.merge_range("A2:A3", "Blakeview SA")
+        sheet.write_row("B2", ["House", "$1.2m", "$600/wk"])
+        sheet.write_row("B3", ["Unit", "650k", "$480 per week"])
+    import_own_table(user, Document("paid.xlsx", content.getvalue()))
+    saved = user.suburb_tables.get().rows.order_by("dwelling").values_list("dwelling", "price", "rent")
+    assert list(saved) == [("house", 1_200_000, 600), ("unit", 650_000, 480)]

@@ -58,6 +58,30 @@ def test_a_rent_is_weekly_and_a_range_gives_its_lower_end(text):
     assert read_rent(text) == 600
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Was $720,000, now $680,000", "Reduced from $720,000 to $680,000", "$680k (was $720k)", "$20k off! $680k"),
+        *("Price drop $20,000 - now $680,000", "Price drop $680,000", "$680,000 deposit taken", "$680k off the plan"),
+        *("$136,000 deposit secures, $680,000", "Auction 20 Feb 680k"),
+    ],
+)
+def test_an_earlier_price_a_change_or_a_deposit_is_not_the_price(text):
+    assert (read_price(text).low, read_price(text).high) == (680_000, 680_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "rent"),
+    [
+        *[(text, 540) for text in ("Leased until 30 June 2027 at $540", "Until 28 Feb 540", "until 30/6 540")],
+        *[(text, 540) for text in ("was $500 now $540", "Bond $2,160, rent $540", "2027 appraisal 540", "May 540")],
+        ("Leased until 30 June 2027", None),
+    ],
+)
+def test_a_date_a_bond_or_an_earlier_rent_is_not_the_rent(text, rent):
+    assert read_rent(text) == rent
+
+
 PIECES = [*"$,.-–/ +kKmM019٣²", "000", "650", " to ", "over ", "between ", " and ", "pw", " per month", "AUD", "\n"]
 
 
