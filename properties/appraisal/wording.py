@@ -48,5 +48,5 @@ def findings(found: Appraisal, why_none: str) -> str:
 def where_to_get_sales(state: str) -> str:
     own = "import past results, or add sales to one of your [listings](/listings)"
     if state == "NSW":
-        return f"For more evidence, import the Valuer General's files on the [Data page](/data), {own}."
+        return f"For more evidence, import the Valuer General's files on the [Market data page](/data), {own}."
     return f"Only NSW publishes single sales free. For more evidence, {own}."

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from properties.formats import counted
 from properties.imports.running import run_now
 from properties.lib.commands import UserCommand
 from properties.lib.errors import Problem
@@ -23,7 +24,7 @@ _OUTCOMES = {
 def report_line(origin: Import) -> str:
     if origin.status == Status.PUBLISHED:
         reasons = "; ".join(f"{reason[0].lower()}{reason[1:]}: {rows:,}" for reason, rows in origin.skipped.items())
-        counts = f"{origin.rows_read:,} rows read, {origin.kept:,} kept, {origin.rows_skipped:,} skipped"
+        counts = f"{counted(origin.rows_read, 'row')} read, {origin.kept:,} kept, {origin.rows_skipped:,} skipped"
         line = f"{origin.name}: {SOURCES[origin.source].credit}. {counts}{reasons and f' ({reasons})'}."
         return f"{line} {origin.message}".strip()
     if origin.message.startswith(origin.name):

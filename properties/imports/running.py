@@ -44,7 +44,9 @@ def run_now(job: ImportJob, report: Report, waiting: Callable[[], None] = lambda
     try:
         _run(lease, report)
     except LeaseLost as error:
-        raise Problem("The import stalled and was taken over by a worker. Its progress is on the Data page.") from error
+        raise Problem(
+            "The import stalled and was taken over by a worker. Its progress is on the Market data page."
+        ) from error
 
 
 def _run(lease: Lease, report: Report) -> None:

@@ -101,7 +101,7 @@ def comparables(place: Place, given: ComparablesInput, user: User, *, own_only: 
     noted = {(*sale.address.lower().split()[:2], sale.price) for sale in own}
     sales = own + [sale for sale in official if (*sale.address.lower().split()[:2], sale.price) not in noted]
     if not sales:
-        where = "Import the Valuer General's files on the [Data page](/data)"
+        where = "Import the Valuer General's files on the [Market data page](/data)"
         if place.state != "NSW":
             where = (
                 "Only NSW publishes them free. Import past results, or add sales to one of your [listings](/listings)"

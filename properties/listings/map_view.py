@@ -153,7 +153,7 @@ def _destination(change: MapChange, marked: list[Place]) -> tuple[str, Bounds] |
         place = _one_place("suburb" if change.suburb else "city", name, change.state)
         if not (point := point_of(place)):
             raise Problem(
-                f"suburb: the position of {place} is not known. Import the GeoNames postcodes on the Data page."
+                f"suburb: the position of {place} is not known. Import the GeoNames postcodes on the Market data page."
             )
         large = (place.population or 0) >= CITY_POPULATION
         return f"{place.name} {place.state}", _around([point], CITY_KM if large else 8 if change.city else SUBURB_KM)

@@ -1,4 +1,4 @@
-"""The Data page: what is held, and getting more. Only staff change what every account shares."""
+"""The Market data page: what is held, and getting more. Only staff change what every account shares."""
 
 import shutil
 from pathlib import Path

@@ -189,7 +189,7 @@ class LetterheadForm(PlainEditForm):
     name = forms.CharField(label="Firm's name", max_length=120, required=False)
     contact = forms.CharField(label="Contact line", max_length=200, required=False, help_text="Phone, email, licence.")
     logo = forms.FileField(
-        required=False, help_text="PNG, JPEG or WebP, up to 2 MB.", widget=forms.FileInput({"accept": "image/*"})
+        required=False, help_text="PNG, JPEG, WebP or GIF, up to 2 MB.", widget=forms.FileInput({"accept": "image/*"})
     )
     remove_logo = forms.BooleanField(label="Remove the logo", required=False)
 

@@ -106,7 +106,9 @@ def import_own_table(user: User, document: Document) -> str:
     with transaction.atomic():
         replaced = lock(user).suburb_tables.filter(name=name).delete()[0]
         if user.suburb_tables.count() >= MOST_TABLES:
-            raise Problem(f"You have {MOST_TABLES} suburb tables, which is the limit. Delete one on the Data page.")
+            raise Problem(
+                f"You have {MOST_TABLES} suburb tables, which is the limit. Delete one on the Market data page."
+            )
         saved = OwnTable.objects.create(user=user, name=name)
         rows = [(saved.id, *where, *figures) for where, figures in reader.rows.items()]
         insert(OwnRow, ["table_id", "area", "dwelling", "as_at", *MEASURES], rows)

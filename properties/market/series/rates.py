@@ -87,7 +87,9 @@ def latest_rates() -> Rates:
     known = list(filter(None, rates.values()))
     warnings = []
     if any((timezone.localdate() - last_day(rate.period)).days > STALE_DAYS for rate in known):
-        warnings.append("Some of these are months old, and rates may have moved. Fetch the latest on the Data page.")
+        warnings.append(
+            "Some of these are months old, and rates may have moved. Fetch the latest on the Market data page."
+        )
     if absent := [_RATES[field][0].lower() for field, rate in rates.items() if not rate]:
         warnings.append(f"Not imported: {'; '.join(absent)}.")
     lines = [f"- {rate.name}: **{percent(rate.value)}** ({in_words(rate.period)}; {rate.source})." for rate in known]

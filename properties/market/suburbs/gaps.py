@@ -25,9 +25,9 @@ def left_out(gaps: Gaps, dwelling: str, strategy: str | None) -> list[str]:
             fetchable = (each for state in sorted({row["state"] for row in rows}) for each in why_missing(state))
             reason = " ".join([reason, *fetchable, "Order by lowest price, with no lowest yield, to see them."])
         elif lacking == "vacancy":
-            reason = "no vacancy rate is in your own tables, which you can import on the [Data page](/data)."
+            reason = "no vacancy rate is in your own tables, which you can import on the [Market data page](/data)."
         elif lacking in AREA_RATES:
-            reason = f"no figure for {lacking.replace('_', ' ')} is held. See the [Data page](/data)."
+            reason = f"no figure for {lacking.replace('_', ' ')} is held. See the [Market data page](/data)."
         else:
             years = int(lacking.removeprefix("growth_"))
             reason = f"there is no sound price from {counted(years, 'year')} before, to measure growth by."
@@ -41,5 +41,5 @@ def _unscored(rows: Sequence[Row], strategy: str) -> str:
     )
     reason = f"too little is known to score the fit. Not known: {', '.join(name for name, _ in parts.most_common())}."
     if all(row["renters_percent"] is None for row in rows) and not published().filter(source="census").exists():
-        return f"{reason} Fetch the census on the [Data page](/data)."
+        return f"{reason} Fetch the census on the [Market data page](/data)."
     return f"{reason} Order by lowest price to see them."

@@ -335,7 +335,9 @@ def _why_none(given: RankingInput, where: str, states: Sequence[str], priced: Se
         return f"No suburb fits: {where}. Try {' or '.join(eased or ['again'])}."
     held = SuburbSummary.objects.filter(dwelling=given.dwelling, price__isnull=False)
     if not (held.filter(state__in=states) if states else held).exists():
-        reasons = [reason for state in states for reason in why_missing(state)] or ["See the [Data page](/data)."]
+        reasons = [reason for state in states for reason in why_missing(state)] or [
+            "See the [Market data page](/data)."
+        ]
         return " ".join([f"I cannot rank {where}: I hold no suburb prices for {given.dwelling}s there.", *reasons])
     if _regional_state(given):
         return f"I cannot rank {where}: I hold suburb prices only for the capital."

@@ -241,10 +241,14 @@ def why_missing(state: str) -> list[str]:
     if lacking := UNPUBLISHED.get(state):
         reasons.append(f"{STATE_NAMES[read_state(state) or 'ACT']} publishes no free suburb {lacking}.")
         if not published().filter(source="abs-areas").exists():
-            reasons.append("The ABS's prices for its statistical areas can be fetched on the [Data page](/data).")
+            reasons.append(
+                "The ABS's prices for its statistical areas can be fetched on the [Market data page](/data)."
+            )
     sources = [name for name, source in SOURCES.items() if source.state == state]
     if sources and not published().filter(source__in=sources).exists():
-        reasons.append(f"The {state} {'rents' if lacking else 'figures'} can be fetched on the [Data page](/data).")
+        reasons.append(
+            f"The {state} {'rents' if lacking else 'figures'} can be fetched on the [Market data page](/data)."
+        )
     return reasons
 
 
@@ -260,7 +264,7 @@ def _missing(place: Place, kinds: list[DwellingFigures]) -> list[str]:
         if absent := [name for name, gap in gaps.items() if gap]:
             missing.append(f"The data held has no {' or '.join(absent)} for this suburb.")
         if absent and place.state == "NSW" and not place.postcode:
-            missing.append("NSW publishes by postcode: fetch the postcodes on the [Data page](/data).")
+            missing.append("NSW publishes by postcode: fetch the postcodes on the [Market data page](/data).")
     if others := [twin.postcode for twin in twins_of(place) if twin != place and twin.postcode]:
         missing.append(f"There is another {place.name} in {place.state}, in postcode {' and '.join(others)}.")
     return missing

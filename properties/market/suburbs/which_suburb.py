@@ -79,7 +79,7 @@ def question(match: PlaceMatch) -> dict[str, Any]:
     if not candidates:
         summary = (
             "I cannot find that place. Check the spelling, or give its name with its state. "
-            "Postcodes and small localities are known once they are fetched on the [Data page](/data)."
+            "Postcodes and small localities are known once they are fetched on the [Market data page](/data)."
         )
     elif match.misspelt:
         summary = f"I cannot find that place. Did you mean {choices}?"
