@@ -66,7 +66,8 @@ def _buyer(client: Client, given: ScreeningInput, today: date, notes: Notes) -> 
     if len(incomes) > 1:
         notes.assume(None, "Partner's income, owning half", incomes[1], "money")
     notes.assume(None, "Running costs", "the listing's own where it gives them, or else the cash flow defaults")
-    notes.assume(None, "Tax", "the first full financial year, without depreciation; established unless listed as new")
+    notes.assume(None, "Tax", "the first full financial year; established unless listed as new")
+    notes.assume(None, "Depreciation", "estimated for the building, if a dwelling is new or its year built is listed")
     notes.assume(None, 'Room needed above an "offers over" price to pass', (ROOM_OVER_FLOOR - 1) * 100, "percent")
     notes.warn("Rents are the listings' own claims. Land tax rests on an estimate where a listing gives no land value.")
     notes.cite(DEFAULTS)

@@ -89,6 +89,16 @@ def test_the_figures_are_the_cash_flow_calculators(call, add, brief):
     assert row["weekly_cost"] < -flow["weekly_cash_flow"]
 
 
+def test_a_building_is_depreciated_as_the_assumptions_say(call, add, brief):
+    brief(**BRIEF)
+    unknown_age, dated = add(weekly_rent=1200), add(weekly_rent=1200, year_built=2020)  # both make a taxable profit
+    result = call("screen_listings", taxable_income=150_000)
+    costs = {row["listing_id"]: row["weekly_cost"] for row in result["results"]}
+    assert costs[dated.pk] < costs[unknown_age.pk]
+    said = {each["label"]: each["text"] for each in result["assumptions"]}
+    assert "year built" in said["Depreciation"] and "depreciation" not in said["Tax"]
+
+
 @pytest.mark.parametrize(
     ("tighter", "limit"),
     [
