@@ -11,6 +11,7 @@ from strategies.finance.decisions import (
     key_dates,
     ownership,
     rentvesting,
+    saved_return,
     uses_of_cash,
 )
 from strategies.finance.household import borrowers, purchases, taxes
@@ -19,7 +20,7 @@ from strategies.finance.lending import borrowing, refinance, repayments
 from strategies.finance.portfolio import portfolio
 from strategies.finance.portfolio_plan.calculator import PLAN
 from strategies.finance.purchase import buying, duty
-from strategies.finance.rentals import cash_flow, comparison, returns, risk
+from strategies.finance.rentals import cash_flow, comparison, risk
 from strategies.finance.tax import depreciation_schedule, land_tax_bill, tax_return
 from strategies.finance.ventures import commercial, development, flip, smsf
 
@@ -42,10 +43,10 @@ _LISTED = [
         purchases.deal,
     ),
     _calculator(
-        returns.calculate_roi,
+        saved_return.calculate_roi,
         "Return over the years",
         "After-tax cash flow and equity by year, the sale and IRR, with low and high growth.",
-        purchases.deal,
+        saved_return.fill,
     ),
     _calculator(
         risk.assess_risk,

@@ -13,7 +13,7 @@ from strategies.finance.calculation import Calculation, Notes
 from strategies.finance.capital_gains.cgt import calculate_cgt
 from strategies.finance.capital_gains.cgt_shapes import Cgt, CgtInput
 from strategies.finance.capital_gains.gains import REFORM_DAY
-from strategies.finance.decisions.former_homes import claims_absence, first_let
+from strategies.finance.decisions.former_homes import claims_absence, first_let, former_homes
 from strategies.finance.decisions.owned_rental import grown_value
 from strategies.finance.decisions.year_of_sale import year_of_sale
 from strategies.finance.fields import Day, Dollars, GrowthRate, advanced
@@ -209,7 +209,7 @@ def sale_of(holding: Holding, given: SaleInput, today: date) -> SaleEstimate:
     notes.defaults(given, "selling_percent")
     selling = cents(price * given.selling_percent / 100)
     if first_let(held):
-        absence = claims_absence(given, household.holdings, bool(household.home), notes)
+        absence = claims_absence(given, former_homes(household.holdings), bool(household.home), notes)
     else:
         absence = given.absence_rule is not False
     whole = cgt_input(held, household, price, price - selling, sold, today, notes, absence)

@@ -10,7 +10,7 @@ from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains.cgt import read_sale
 from strategies.finance.capital_gains.cgt_shapes import DatedSale
 from strategies.finance.capital_gains.gains import REFORM_DAY, Sale
-from strategies.finance.capital_gains.home_sale import home_exemption
+from strategies.finance.capital_gains.home_sale import explain_exemption, home_exemption
 from strategies.finance.fields import Use
 from strategies.finance.household.selling import cgt_input
 from strategies.finance.household.shapes import Household, OwnedProperty
@@ -18,8 +18,8 @@ from strategies.finance.rentals.deal import Deal
 from strategies.finance.rentals.deal_inputs import OutlookInput
 from strategies.finance.rentals.projection import Period, Timeline, periods, timeline
 from strategies.finance.rentals.running_costs import Land
-from strategies.finance.rentals.selling import OwnerGain, owner_gain
-from strategies.finance.rulebook import ONE, ZERO, cents
+from strategies.finance.rentals.selling import AsTaxed, OwnerGain, owner_gain
+from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.tax.depreciation import capital_works
 from strategies.finance.tax.income_tax import TaxYear
 from strategies.finance.tax.joint_land_tax import Parcel
@@ -27,12 +27,6 @@ from strategies.finance.tax.owners import Owner
 from strategies.finance.years import days_between
 
 NOBODY = Household()  # the owners' own figures are brought to each sale, as they stand in its year
-
-
-class AsTaxed(NamedTuple):
-    price: Decimal
-    sale: Sale
-    taxable_part: Decimal  # of its gain, for a former home
 
 
 class TaxedOwner(NamedTuple):
@@ -67,6 +61,26 @@ def grown_value(value: Decimal, growth: Decimal, today: date, day: date) -> Deci
         return value
     years = _cut_short(periods(today, day.year - today.year + 1), day)[-1].elapsed
     return cents(value * (1 + growth / 100) ** years)
+
+
+def taxed_sale(
+    holding: OwnedProperty,
+    price: Decimal,
+    day: date,
+    today: date,
+    outlook: OutlookInput,
+    absence_rule: bool,
+    notes: Notes,
+) -> AsTaxed:
+    proceeds = price - cents(price * outlook.selling_percent / 100)
+    read = cgt_input(holding, NOBODY, price, proceeds, day, today, notes, absence_rule)
+    given = DatedSale.model_construct(**vars(read))
+    given.inflation_percent = outlook.inflation_percent
+    home = home_exemption(given, given.purchase_date, day, [each.kind for each in holding.shares()], notes)
+    sale = read_sale(given, home, day >= REFORM_DAY, notes)
+    if home is None:
+        return AsTaxed(price, sale)
+    return AsTaxed(price, sale, home.taxable_part, explain_exemption(given, home, sale.gain))
 
 
 @dataclass(frozen=True)
@@ -106,17 +120,12 @@ class OwnedRental:
     def as_taxed(self, day: date, growth: Decimal, notes: Notes) -> AsTaxed:
         today = self.deal.start
         price = grown_value(self.holding.value, growth, today, day)
-        proceeds = price - cents(price * self.outlook.selling_percent / 100)
-        read = cgt_input(self.holding, NOBODY, price, proceeds, day, today, notes, self.absence_rule)
-        given = DatedSale.model_construct(**vars(read))
-        given.inflation_percent = self.outlook.inflation_percent
-        home = home_exemption(given, given.purchase_date, day, [each.kind for each in self.title], notes)
-        return AsTaxed(price, read_sale(given, home, day >= REFORM_DAY, notes), home.taxable_part if home else ONE)
+        return taxed_sale(self.holding, price, day, today, self.outlook, self.absence_rule, notes)
 
     def sell(self, day: date, growth: Decimal, people: Mapping[str, Owner], taxes: Mapping[str, TaxYear]) -> SaleOfOne:
         if (day, growth) not in self._sales:
             self._sales[day, growth] = self.as_taxed(day, growth, Notes())
-        price, sale, part = self._sales[day, growth]
+        price, sale, part, _ = self._sales[day, growth]
         sellers = []
         for holder in self.title:
             person, year = people[holder.name.casefold()], taxes[holder.name.casefold()]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from properties.formats import listed, long_date, money, rounded
+from properties.formats import listed, long_date, money
 from properties.lib.errors import Problem
 from strategies.finance.calculation import Notes
-from strategies.finance.capital_gains.gains import DISCOUNT, estimated_reform_value
+from strategies.finance.capital_gains.gains import DISCOUNT
 from strategies.finance.decisions.equal_cash import Savings
-from strategies.finance.decisions.former_homes import claims_absence, first_let
+from strategies.finance.decisions.former_homes import claims_absence, former_homes, with_first_value
 from strategies.finance.decisions.hold_or_sell_shapes import HoldOrSellInput
 from strategies.finance.decisions.inputs import JUDGED, HorizonInput, adopt
 from strategies.finance.decisions.owned_rental import OwnedRental
@@ -176,18 +176,6 @@ def _savings(given: HoldOrSellInput, today: date, notes: Notes) -> Savings:
     return Savings(today, given.hold_years, given.index_fund_percent, loans)
 
 
-def _with_first_value(holding: OwnedProperty, today: date, notes: Notes) -> OwnedProperty:
-    let, paid, bought = first_let(holding), holding.purchase_price, holding.contract_date
-    if not (let and paid and bought and bought < let < today) or holding.value_when_first_rented:
-        return holding
-    value = rounded(estimated_reform_value(paid, holding.value, (let - bought).days, (today - bought).days))
-    notes.assume(None, f"{holding.name}: value when first let, estimated by steady growth", value, "money")
-    notes.warn(
-        f"The tax on {holding.name} turns on its value on {long_date(let)}, which is estimated. Get a valuation."
-    )
-    return holding.model_copy(update={"value_when_first_rented": value})
-
-
 def _rental(
     holding: OwnedProperty, so_far: Decimal, given: HoldOrSellInput, absence_rule: bool, today: date, notes: Notes
 ) -> OwnedRental:
@@ -219,7 +207,7 @@ def _rental(
     affected = is_affected(holding.contract_date or date.min, holding.new_dwelling)
     shared = HorizonInput.model_fields.keys() & OutlookInput.model_fields.keys()
     return OwnedRental(
-        _with_first_value(holding, today, notes),
+        with_first_value(holding, today, notes),
         holding.shares(),
         deal,
         OutlookInput.model_construct(**{name: getattr(given, name) for name in shared}),
@@ -293,7 +281,7 @@ def read_estate(given: HoldOrSellInput, today: date, notes: Notes) -> Estate:
     people, savings = _people(given, held), _savings(given, today, notes)
     sale_date = notes.fill(given, "sale_date", today)
     has_a_home = bool(given.home_loan) or any(each.use == "home" for each in given.holdings)
-    absence_rule = claims_absence(given, given.holdings, has_a_home, notes)
+    absence_rule = claims_absence(given, former_homes(given.holdings), has_a_home, notes)
     if not today <= sale_date < savings.end:
         raise Problem(f"sale_date: give a day from today, and before the comparison ends on {long_date(savings.end)}")
     rentals = _rentals(held, given, absence_rule, today, notes)

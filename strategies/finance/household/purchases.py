@@ -8,10 +8,12 @@ from strategies.finance.household.land import land_held, names_used, other_land,
 from strategies.finance.household.shapes import OwnedProperty
 from strategies.finance.household.taking import SAME, Taking
 from strategies.finance.household.taxpayers import Taxpayer, rents_of, take_owners, taxpayers
+from strategies.finance.portfolio.land_tax import land_value_of
 from strategies.finance.rentals.comparison import CompareInput
 from strategies.finance.rentals.deal import is_owned, read_deal
 from strategies.finance.rentals.deal_inputs import DealInput
 from strategies.finance.rentals.risk import RiskInput
+from strategies.finance.rentals.running_costs import ITEMS
 from strategies.finance.rulebook import ZERO
 
 _NOT_IN_A_STRESS = (
@@ -24,7 +26,7 @@ _NOT_IN_A_STRESS = (
 )
 
 
-def _saved_already(given: Any, taking: Taking) -> OwnedProperty | None:
+def saved_already(given: Any, taking: Taking) -> OwnedProperty | None:
     """The saved property that this is, if it is owned, so that its land, rent and debt are not counted twice."""
     if not isinstance(given, DealInput) or not is_owned(given, taking.today):
         return None
@@ -52,6 +54,13 @@ def _take_history(given: DealInput, holding: OwnedProperty, taking: Taking) -> N
     for name in ("state", "property_type", "year_built", "construction_cost"):
         taking.take(name, getattr(holding, name))
     taking.take("current_value", holding.value)
+    taking.take("use", "commercial" if holding.use == "commercial" else None)
+    taking.take("perth_metro", holding.perth_metro or None)
+    if holding.annual_expenses is not None and taking.left_out("annual_expenses", "letting_weeks", *ITEMS):
+        taking.take("annual_expenses", holding.annual_expenses)
+        # Saved costs leave land tax out, but the input includes it unless there is a land value.
+        if holding.land_value is None and taking.left_out("land_tax"):
+            taking.take("land_value", land_value_of(holding), "Land value, estimated from its value")
     if taking.left_out("contract_date", "settlement_date"):
         taking.take("contract_date", holding.contract_date)
         taking.take("new_dwelling", holding.new_dwelling or None)
@@ -85,7 +94,10 @@ def _take_land(given: Any, taking: Taking, found: list[Taxpayer], this: OwnedPro
 
 def deal(given: Any, taking: Taking) -> None:
     """For any input with a rental's price, rent, state and owners."""
-    this = _saved_already(given, taking)
+    take_deal(given, taking, saved_already(given, taking))
+
+
+def take_deal(given: Any, taking: Taking, this: OwnedProperty | None) -> None:
     found = taxpayers(taking, this)
     take_owners(taking, found, rents_of(taking, this))
     _take_land(given, taking, found, this)
@@ -103,7 +115,7 @@ def _take_debt(taking: Taking, this: OwnedProperty | None = None) -> None:
 
 
 def risk(given: RiskInput, taking: Taking) -> None:
-    this, savings = _saved_already(given, taking), taking.household.savings
+    this, savings = saved_already(given, taking), taking.household.savings
     found = taxpayers(taking, this)
     if given.annual_income is None and (given.owners or any(each and each.taxable_income for _, each in found)):
         take_owners(taking, found, rents_of(taking, this), _NOT_IN_A_STRESS)

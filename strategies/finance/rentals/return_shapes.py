@@ -55,6 +55,7 @@ class SaleFigures(Part):
     loan_repaid: Money
     cost_base: Money = Field(description="After depreciation.")
     capital_gain: Money
+    exempt_gain: Money | None = Field(description="The part of it that is exempt as a home.")
     quarantined_losses_used: Money
     quarantined_losses_left: Money
     net_capital_gain: Money

@@ -39,7 +39,7 @@ from strategies.finance.rentals.return_shapes import (
     RoiYear,
     SaleFigures,
 )
-from strategies.finance.rentals.selling import HeldAndSold, index_fund, rate_of_return, sell, stake
+from strategies.finance.rentals.selling import HeldAndSold, SaleHistory, index_fund, rate_of_return, sell, stake
 from strategies.finance.rulebook import ZERO, cents
 from strategies.finance.turning_points import where_it_turns
 from strategies.finance.years import days_between, year_name
@@ -54,6 +54,7 @@ __all__ = [
     "SaleFigures",
     "calculate_roi",
     "first_positive_year",
+    "work_out_return",
 ]
 
 ESTIMATED = {"land_value": "the land value", "construction_cost": "the construction cost"}
@@ -102,8 +103,9 @@ def _sale_figures(deal: Deal, outcome: HeldAndSold) -> SaleFigures:
         price=last.value,
         selling_costs=outcome.selling_costs,
         loan_repaid=last.balance,
-        cost_base=sale.cost_base - sale.later_claims,
+        cost_base=sale.proceeds - sale.gain,
         capital_gain=sale.gain,
+        exempt_gain=cents(sale.gain * (1 - outcome.taxable_part)) if outcome.taxable_part < 1 else None,
         quarantined_losses_used=used,
         quarantined_losses_left=last.quarantined - used,
         net_capital_gain=sum((each.gain.net for each in taxed), ZERO),
@@ -117,7 +119,7 @@ def _sale_figures(deal: Deal, outcome: HeldAndSold) -> SaleFigures:
     )
 
 
-def _note_outlook(given: RoiInput, deal: Deal, outcome: HeldAndSold, notes: Notes) -> None:
+def _note_outlook(given: RoiInput, deal: Deal, outcome: HeldAndSold, history: SaleHistory | None, notes: Notes) -> None:
     notes.defaults(given, "hold_years", "growth_percent", "rent_growth_percent", "inflation_percent")
     notes.fill(given, "cost_growth_percent", given.inflation_percent)
     notes.defaults(given, "income_growth_percent", "selling_percent", "growth_spread", "index_fund_percent")
@@ -128,24 +130,25 @@ def _note_outlook(given: RoiInput, deal: Deal, outcome: HeldAndSold, notes: Note
     if deal.land:
         deal.land.noted_tax(last.first, outcome.years[-1].value / deal.value, notes)
     notes.cite(DISCOUNT)
-    if deal.owned:
+    if deal.owned and not history:
         paid = deal.outlay - given.purchase_price - deal.new_plant
         notes.assume(None, "Duty and costs when bought, at today's rates", paid, "money")
         notes.assume(None, "Main residence exemption", "none, as it is taken never to have been your home")
     methods = {each.gain.method for each in outcome.gains}
     if methods & {"split", "indexed"}:
         note_unsettled_law(outcome.sale, sum((each.top_up for each in outcome.gains), ZERO), notes)
-    if "split" in methods:
+    if "split" in methods and not history:
         notes.fill(given, "value_1_july_2027", outcome.sale.reform_value)
-    if outcome.sale.later_claims and any(year.quarantined for year in outcome.years):
+    if outcome.taxable_part and outcome.sale.later_claims and any(year.quarantined for year in outcome.years):
         notes.assume(None, "Depreciation that was quarantined", "still lowers the cost base (not confirmed)")
 
 
-def _describe_sale(given: RoiInput, sale: SaleFigures) -> str:
-    text = f"The property sells for {money(sale.price)}, with {money(sale.tax)} of capital gains tax."
+def _describe_sale(given: RoiInput, sale: SaleFigures, as_a_home: str) -> str:
+    text = f"The property sells for {money(sale.price)}, with {money(sale.tax)} of capital gains tax. {as_a_home}"
+    text = text.strip()
     methods = {each.method for each in sale.owners}
     if not methods & {"split", "indexed"}:
-        return text + (" The discount applies to the whole gain." if "discount" in methods else "")
+        return text + (" The discount applies to the whole gain." if "discount" in methods and not as_a_home else "")
     if given.new_dwelling and given.use == "residential":
         return (
             text
@@ -170,28 +173,35 @@ def _verdict(given: RoiInput, outcome: HeldAndSold) -> str:
     return "it beats the index fund" if kept >= fund else "it makes a profit, but less than the index fund"
 
 
-def _verdict_at(given: RoiInput, line: Timeline, field: str, value: Decimal) -> str:
+def _verdict_at(given: RoiInput, line: Timeline, history: SaleHistory | None, field: str, value: Decimal) -> str:
     deal = line.deal
     if field == "land_value" and deal.land:
         line = replace(line, deal=replace(deal, land=deal.land.valued_at(value)))
     else:
         line = timeline(replace(deal, given=deal.given.model_copy(update={field: value})), given, Notes())
     years = project(line, given.growth_percent)
-    return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation))
+    return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation, history))
 
 
-def _turns_on_income(given: RoiInput, base: HeldAndSold, income: Decimal, today: date) -> str:
+def _turns_on_income(
+    given: RoiInput, base: HeldAndSold, history: SaleHistory | None, income: Decimal, today: date
+) -> str:
     def verdict(tried: Decimal) -> str:
         deal = read_deal(given.model_copy(update={"taxable_income": tried}), today, Notes())
         line = timeline(deal, given, Notes())
         years = project(line, given.growth_percent)
-        return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation))
+        return _verdict(given, sell(line, years, given.value_1_july_2027, given.choose_indexation, history))
 
     return where_it_turns("your income", income, _verdict(given, base), verdict)
 
 
 def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> Roi:
-    notes = Notes()
+    return work_out_return(given, today, Notes(), None, test_estimates)
+
+
+def work_out_return(
+    given: RoiInput, today: date, notes: Notes, history: SaleHistory | None, test_estimates: bool = True
+) -> Roi:
     deal = read_deal(given, today, notes)
     if deal.owned and given.contract_date is None and given.settlement_date is None:
         raise Problem("contract_date: give the date and price that you bought it at, as the tax on a sale needs both")
@@ -200,14 +210,18 @@ def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> 
         name: given.growth_percent + side * given.growth_spread
         for name, side in (("Low", -1), ("Base", 0), ("High", 1))
     }
-    years, choices = project(line, given.growth_percent), (given.value_1_july_2027, given.choose_indexation)
+    years, choices = project(line, given.growth_percent), (given.value_1_july_2027, given.choose_indexation, history)
     outcomes = {
         name: sell(line, years if name == "Base" else with_growth(line, years, growth), *choices)
         for name, growth in growths.items()
     }
     returns = {name: rate_of_return(each.flows) for name, each in outcomes.items()}
     base, (irr, reason) = outcomes["Base"], returns["Base"]
-    _note_outlook(given, deal, base, notes)
+    _note_outlook(given, deal, base, history, notes)
+    as_a_home = ""
+    if history:  # the last sale's notes replace those of today's
+        history.sale_on(line, deal.start, deal.value, notes)
+        as_a_home = history.sale_on(line, base.sale.sold, base.years[-1].value, notes).as_a_home
     fund, kept = index_fund(base.flows, given.index_fund_percent)
     sale, positive, (gross, net) = _sale_figures(deal, base), first_positive_year(base.years), yields(deal, opening)
     put_in = stake(line, *choices)
@@ -215,12 +229,12 @@ def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> 
     start = "that a sale today would leave you" if deal.owned else "at the start"
     turns = "".join(
         where_it_turns(
-            ESTIMATED[field], estimate, _verdict(given, base), partial(_verdict_at, given, line, field), most
+            ESTIMATED[field], estimate, _verdict(given, base), partial(_verdict_at, given, line, history, field), most
         )
         for field, estimate, most in estimates_in(given, notes.assumptions.values() if test_estimates else ())
     )
     if (income := describe_income(notes.assumptions.values())) and test_estimates:
-        turns += _turns_on_income(given, base, deal.owners[0].income, today)
+        turns += _turns_on_income(given, base, history, deal.owners[0].income, today)
 
     held = f"Held {given.hold_years} {'more ' * deal.owned}year{'s' * (given.hold_years > 1)}"
     held += f" at {rate_text(given.growth_percent)} growth"
@@ -242,7 +256,7 @@ def calculate_roi(given: RoiInput, today: date, test_estimates: bool = True) -> 
         f"{rate_text(given.index_fund_percent)} after tax."
         f"{describe_ownership(deal)}{describe_land_tax(deal, opening)}{turns}\n\n"
         f"{f'Cash flow is positive from {positive}.' if positive else 'It still needs your cash in the last year.'} "
-        f"{describe_tax(deal, base.years[:2])}\n\n{_describe_sale(given, sale)}"
+        f"{describe_tax(deal, base.years[:2])}\n\n{_describe_sale(given, sale, as_a_home)}"
     )
     return Roi(
         summary=summary,

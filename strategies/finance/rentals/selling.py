@@ -1,18 +1,20 @@
 """The sale that ends a projection, and the return on the whole investment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 import pyxirr
 
+from strategies.finance.calculation import Notes
 from strategies.finance.capital_gains import gains
 from strategies.finance.capital_gains.gains import REFORM_DAY, Gain, Sale
 from strategies.finance.rentals.projection import Timeline, Year, rises
-from strategies.finance.rulebook import ZERO, cents
+from strategies.finance.rulebook import ONE, ZERO, cents
 from strategies.finance.tax.income_tax import Carried, TaxYear
-from strategies.finance.tax.owners import Owner
+from strategies.finance.tax.owners import Owner, split
 from strategies.finance.years import financial_year
 
 Flow = tuple[date, Decimal]
@@ -37,9 +39,24 @@ class OwnerGain(NamedTuple):
     top_up: Decimal
 
 
+class AsTaxed(NamedTuple):
+    price: Decimal
+    sale: Sale
+    taxable_part: Decimal = ONE  # of its gain, for a former home
+    as_a_home: str = ""  # that exemption, in words
+
+
+class SaleHistory(NamedTuple):
+    """A saved property's, which says more about the tax on its sale than a deal's inputs can."""
+
+    sale_on: Callable[[Timeline, date, Decimal, Notes], AsTaxed]  # a day, for a price
+    so_far: Decimal  # its result for tax, from 1 July until today
+
+
 class HeldAndSold(NamedTuple):
     years: list[Year]
     sale: Sale
+    taxable_part: Decimal
     selling_costs: Decimal
     gains: list[OwnerGain]
     cash_from_sale: Decimal  # after the loans and the tax
@@ -84,31 +101,54 @@ def _sale(line: Timeline, years: list[Year], sold: date, price: Decimal, reform_
     )
 
 
-def stake(line: Timeline, reform_value: Decimal | None = None, choose_indexation: bool | None = None) -> Decimal:
+def _as_taxed(line: Timeline, years: list[Year], reform_value: Decimal | None, history: SaleHistory | None) -> AsTaxed:
+    """At the end of these years, or today if there are none."""
+    sold, price = (years[-1].period.last, years[-1].value) if years else (line.deal.start, line.deal.value)
+    if history:
+        return history.sale_on(line, sold, price, Notes())
+    return AsTaxed(price, _sale(line, years, sold, price, reform_value))
+
+
+def _taxed(sold: AsTaxed, owner: Owner, year: TaxYear, choose_indexation: bool | None) -> OwnerGain:
+    taxed = owner_gain(sold.sale, replace(owner, share=owner.share * sold.taxable_part), year, choose_indexation)
+    return taxed if sold.taxable_part else taxed._replace(gain=taxed.gain._replace(method="exempt"))
+
+
+def stake(
+    line: Timeline,
+    reform_value: Decimal | None = None,
+    choose_indexation: bool | None = None,
+    history: SaleHistory | None = None,
+) -> Decimal:
     """The cash to buy. An owner's stake is the cash that a sale today would leave, which keeping it gives up."""
     deal = line.deal
     if not deal.owned:
         return deal.cash_needed
-    sale, tax = _sale(line, [], deal.start, deal.value, reform_value), ZERO
-    for owner in deal.owners:
-        taxed = TaxYear(owner.income, ZERO, ZERO, Carried(owner.quarantined_losses))
-        tax += owner_gain(sale, owner, taxed, choose_indexation).tax
-    return sale.proceeds - deal.debt - tax
+    sold, tax = _as_taxed(line, [], reform_value, history), ZERO
+    for owner, part in zip(deal.owners, split(history.so_far if history else ZERO, deal.owners), strict=True):
+        carried = Carried(owner.quarantined_losses)
+        year = owner.tax_year(part, financial_year(deal.start), deal.affected, deal.given.use, carried, ONE)
+        tax += _taxed(sold, owner, year, choose_indexation).tax
+    return sold.sale.proceeds - deal.debt - tax
 
 
 def sell(
-    line: Timeline, years: list[Year], reform_value: Decimal | None = None, choose_indexation: bool | None = None
+    line: Timeline,
+    years: list[Year],
+    reform_value: Decimal | None = None,
+    choose_indexation: bool | None = None,
+    history: SaleHistory | None = None,
 ) -> HeldAndSold:
     """Sell on the last day of the hold. Money in an offset counts as invested, and comes back at the sale."""
     deal, last = line.deal, years[-1]
-    sale = _sale(line, years, last.period.last, last.value, reform_value)
+    sold = _as_taxed(line, years, reform_value, history)
     owners = [each.grown(rises(line.periods, line.outlook.income_growth_percent)[-1]) for each in deal.owners]
-    taxed = [owner_gain(sale, owner, year, choose_indexation) for owner, year in zip(owners, last.taxes, strict=True)]
-    cash = sale.proceeds - last.balance - sum((each.tax for each in taxed), ZERO)
-    flows = [(deal.start, -stake(line, reform_value, choose_indexation) - deal.offset)]
+    taxed = [_taxed(sold, owner, year, choose_indexation) for owner, year in zip(owners, last.taxes, strict=True)]
+    cash = sold.sale.proceeds - last.balance - sum((each.tax for each in taxed), ZERO)
+    flows = [(deal.start, -stake(line, reform_value, choose_indexation, history) - deal.offset)]
     flows += [(year.period.last, year.after_tax_cash_flow) for year in years[:-1]]
     flows.append((last.period.last, last.after_tax_cash_flow + cash + deal.offset))
-    return HeldAndSold(years, sale, last.value - sale.proceeds, taxed, cash, flows)
+    return HeldAndSold(years, sold.sale, sold.taxable_part, last.value - sold.sale.proceeds, taxed, cash, flows)
 
 
 def index_fund(flows: Sequence[Flow], return_percent: Decimal) -> tuple[Decimal, Decimal]:
