@@ -16,8 +16,10 @@ def fetch_source(name: str, importer: Importer, folder: Path) -> None:
     source = SOURCES[name]
 
     def failed(what: str, problem: Problem, url: str) -> None:
-        message = f"{what} was not downloaded: {problem}. Get it in a browser, "
-        "then import it or drop it on the Market data page."
+        message = (
+            f"{what} was not downloaded: {problem}. Get it in a browser, "
+            "then import it or drop it on the Market data page."
+        )
         link = url if url.startswith(("https://", "http://")) else source.page
         importer.note(source.credit, Import.Status.FAILED, message, source=name, link=link)
 

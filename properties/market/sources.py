@@ -115,7 +115,7 @@ _ALL = [
         "TAS",
         "Tasmanian Department of Justice",
         "Rental Bond and Rental Data",
-        "Each active bond, by suburb",
+        "Each new private bond, by suburb",
         "https://data.gov.au/data/organization/department-of-justice-tasmania",
     ),
     DataSource(

@@ -44,8 +44,10 @@ def _by_area(rows: Sequence[Row]) -> list[list[Row]]:
 
 def nearby(place: Place, within_km: float = 15, dwelling: str = "house", limit: int = 10) -> Nearby:
     if place.estimated or not (centre := point_of(place)):
-        summary = f"It is not known exactly where {place} lies. "
-        "Fetch the postcodes on the [Market data page](/data) to place it."
+        summary = (
+            f"It is not known exactly where {place} lies. "
+            "Fetch the postcodes on the [Market data page](/data) to place it."
+        )
         return Nearby(summary=summary, **identity(place))
     around = Place.objects.filter(estimated=False, **box_around(centre, within_km)).exclude(id=place.id)
     reach = [(km_between(centre, point), other.id, other) for other in around if (point := point_of(other))]
