@@ -87,7 +87,7 @@ def _restated(ask: Ask) -> list[tuple[str, Decimal]]:
         if label := label_named(fact):
             found += [(label.kind, Decimal(str(each))) for each in ask.all_of(fact) if not isinstance(each, str)]
     found += [("money", Decimal(str(each))) for each in ask.own.values() if type(each) in (int, float)]
-    return [(kind, value) for kind, value in found if kind in ("money", "percent")]
+    return [(kind, value) for kind, value in found if kind in ("money", "percent", "years")]
 
 
 def _noted(messages: list[Message]) -> Ask | None:

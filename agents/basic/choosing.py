@@ -19,8 +19,9 @@ from agents.basic.reading.adverts import is_advert
 from agents.basic.reading.labels import UNKNOWN_JOB
 from agents.basic.reading.message import EACH, LONGEST_READ, MOST_NUMBERS, Message
 from agents.basic.reading.one_property import LONGEST_REQUEST, asks_of_the_maps, asks_worth, request_for_a_report
-from agents.guide.search import FITS, search_guide
+from agents.guide.search import FITS, Match, guide_index, search_guide
 from agents.meaning.index import Index
+from agents.meaning.wordings import sentences
 from properties.listings.streets import STREET
 from strategies.calculators import CALCULATORS
 
@@ -29,9 +30,12 @@ LEAST, LEAST_FOR_A_FIGURE = 0.52, 0.6  # a job that scores less was not asked fo
 COMPLETE, FITTING = 0.15, 0.25  # the most that a job gains from having all that it needs, and using all that is given
 LEANING = 0.05  # towards a calculation for "how much", and towards the guide for "can I" or where no figure is given
 GOES_ON, ADDS, REPLIES = 0.66, 1.05, 1.2  # the least that the job in hand scores: for any fact, one it uses, a reply
+TELLING = 3  # numbers
+SURELY = 0.78  # an entry this near is on the subject
 SHORT = 16  # words
 LONGEST_QUESTION = 260  # characters, of one about an address. More may be an advertisement.
 ABOUT_A_PROPERTY = ("cash_flow", "appraisal", "due_diligence", "address_check")
+_KNOWN_BY_NUMBERS = ("cgt", "gain", "income_tax", "refinance", "borrowing", "flip", "buying_costs")
 _FOR_A_FIGURE = re.compile(
     r"\b(?:how (?:much|big|bad|many)|whats?|calculat\w+|work(?:ing)? (?:\w+ )?out|numbers?|rough\w*|estimate|ballpark"
     r"|total|pls|please)\b"
@@ -47,6 +51,7 @@ _ONE_MORE = re.compile(
     r"(?:another|one more|a (?:second|third|fourth|fifth|sixth))\b"
 )
 _OF_A_TERM = re.compile(r"(?:what(?: is|'?s| are| does)|explain|define) (?!.*\b(?:my|our|the|it|this|that|x)\b).{1,40}")
+_A_QUESTION = r"^(?!.*\b(?:start|begin|strateg\w+|suit\w*)\b).*(?:\?|\b(?:what|how) (?:are|do|can|should)\b)"
 _YES_OR_NO = re.compile(
     r"(?:^|[.?!,] |\b(?:and|but|so|or) )(?:can|is|are|do|does|should|will|am|why|could|worth|use)\b[^.!]*(?:\?|$)"
     r"|\b(?:right|yeah|yes|correct|true|allowed|they|it)\?"
@@ -94,12 +99,20 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
     open_to = [name for name in near if name in JOBS and re.search(JOBS[name].only_with, message.text)]
     tried = [*open_to[:LIKELIEST], *(("cash_flow", "loan", "discovery") if terseness > 0.3 else ()), last.job]
     asks = [read_as(JOBS[name], message, last, profile, asking) for name in dict.fromkeys(tried) if name in JOBS]
+    if len(first.numbers) >= TELLING and not any(JOBS[ask.job].tool and _takes_it_all(ask) for ask in asks):
+        # A calculator need not be named, if it alone takes all of several numbers.
+        unnamed = [JOBS[name] for name in list(near)[:3] if name in JOBS and name not in open_to]
+        read = (read_as(job, message, last, profile, asking) for job in unnamed if job.name in _KNOWN_BY_NUMBERS)
+        asks += [ask for ask in read if _takes_it_all(ask)]
     score, ask = max(((_score(ask, near, last, terseness), ask) for ask in asks), key=lambda each: each[0])
 
     rules = search_guide(written, ask.all_of("state") or list(filter(None, [profile.get("state")])), 4)
     rule, is_sum = rules[0].score if rules else 0, bool(JOBS[ask.job].tool)
     if is_sum:
         score += LEANING * (_leaning(ask) if first.numbers else -6 if _OF_A_TERM.fullmatch(message.text) else -1)
+        score -= LEANING * min(3, _still_to_ask(ask)) * (words > SHORT / 2 and not (ask.follows or last.asked))
+    elif ask.job == "discovery" and rules and not last.asked and re.search(_A_QUESTION, message.text):
+        score -= 2 * LEANING  # facts about them are the background to it
     if rule > score or score < (LEAST_FOR_A_FIGURE if is_sum else LEAST):
         ask = Ask("explain" if rules else "unknown", ask.known, ask.said, ask.fresh, text=ask.text)
         ask.question = message.wording
@@ -108,7 +121,30 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
     ask.entries = [each.entry.id for each in rules if each.score > rule - 0.1]
     close = near.get(ask.job, 0) - (0.25 if _YES_OR_NO.search(message.text) else 0.1)
     ask.asks_rule = words > SHORT and rule > max(FITS + 2 * LEANING, close)
+    if JOBS[ask.job].tool in (*CALCULATORS, "work_out") and words > SHORT:
+        ask.entries = _on_the_question(ask, rules, message.wording)
     return ask
+
+
+def _on_the_question(ask: Ask, rules: list[Match], wording: str) -> list[str]:
+    """Beside a calculation, an entry is about what was asked, and not only about the story around it."""
+    on_it = {each.entry.id for each in rules if each.score > SURELY}
+    if not on_it.issuperset(ask.entries):
+        *story, end = sentences(wording)
+        scores = guide_index().scores(" ".join([*(each for each in story if "?" in each), end]))
+        on_it |= {key for key in list(scores)[:LIKELIEST] if scores[key] >= FITS}
+    return [each for each in ask.entries if each in on_it]
+
+
+def _takes_it_all(ask: Ask) -> bool:
+    used, idle, complete = _account(JOBS[ask.job], ask)
+    return used >= TELLING and complete and not idle
+
+
+def _still_to_ask(ask: Ask) -> int:
+    """How far a form would be from an answer. One that takes nothing from a yes-or-no question is furthest."""
+    missing = set(filled(JOBS[ask.job], ask).missing) - {"state"}
+    return 3 if missing and not ask.said and _YES_OR_NO.search(ask.text) else len(missing)
 
 
 def _report_on_a_property(written: str, pasted: bool, last: Ask, profile: Json) -> Ask | None:
@@ -145,6 +181,7 @@ def _score(ask: Ask, near: dict[str, float], last: Ask, terseness: float) -> flo
     score += terseness * (FITTING * (used - idle) / max(used + idle, 2) + COMPLETE * (complete and used > 0))
     is_named = short and bool(job.only_with) and (job.tool in CALCULATORS or near[job.name] > 0.8)
     score += 2 * LEANING * (is_named and job.name != last.job)
+    score += LEANING * (not short and bool(job.only_with) and job.tool in CALCULATORS and complete and used > idle == 0)
     if job.named_by and complete and ask.has(job.named_by):
         score = max(score + 3 * LEANING, (ADDS + LEANING) * (short and not idle))
     if short and job.tool in CALCULATORS and complete and not idle and "price" in ask.known.keys() - ask.fresh:

@@ -1,7 +1,10 @@
 """Facts that a message gives by way of others: "rent up $30", "if rates double", a yield in place of a rent."""
 
 import re
+from datetime import date
 from decimal import Decimal
+
+from django.utils import timezone
 
 from agents.basic.ask import Ask
 from properties.formats import money, percent
@@ -14,6 +17,12 @@ def derive(ask: Ask) -> None:
     """Each result is added to `said` with its working, so that the answer shows it."""
     known, said = ask.known, ask.said
     _rent_from_yield(ask)
+    if "yearly_rent" in known:
+        known["rent"], said["rent"] = round(known.pop("yearly_rent") / 52, 2), f"{said.pop('yearly_rent')} a year"
+    if ask.job == "past_growth" and "purchase_date" in known and "hold_years" not in known:
+        days = (timezone.localdate() - date.fromisoformat(known.pop("purchase_date"))).days
+        known["hold_years"] = round(days / 365.25, 1)
+        said["hold_years"] = f"{known['hold_years']} years, from {said.pop('purchase_date')}"
     for change in filter(None, map(CHANGE.fullmatch, list(known))):
         fact, way, by_share = change.groups()
         if fact in known and not (ask.job == "risk" and way == "fall" and by_share):  # a stress test takes it as it is

@@ -4,11 +4,13 @@ from agents.basic import wording
 from agents.basic.ask import Ask, Json
 from agents.basic.turn import Turn
 from agents.guide.look_up import BY_WORDS, FoundEntry, cited
-from agents.guide.search import search_guide
+from agents.guide.search import guide_index, search_guide
 from properties.formats import listed
 from strategies.calculators import CALCULATORS
+from strategies.guide.entry import entries_by_id
 
 LONGEST = 2300  # characters; more than this is no longer an answer
+PERHAPS = 0.42  # an entry too far off to answer with, and near enough to name
 
 
 def _entries(turn: Turn, ids: list[str]) -> tuple[list[FoundEntry], str]:
@@ -30,6 +32,13 @@ def explain(ask: Ask, turn: Turn, opening: str = "") -> str:
     if others and len(wording.paragraphs(*parts, *links, others[0].answer, notice)) < LONGEST:
         parts.append(f"**{links.pop(0)}** {others[0].answer}")
     return wording.paragraphs(*parts, f"Related: {' · '.join(links)}" if links else "", notice)
+
+
+def nearest_entries(turn: Turn) -> str:
+    """A title with a figure in it is left out, as no step would vouch for the figure."""
+    near = [entries_by_id()[key] for key, score in guide_index().scores(turn.message).items() if score > PERHAPS]
+    links = " · ".join(f"[{each.title}]({each.url})" for each in near[:3] if not (each.state or "%" in each.title))
+    return f"The nearest entries in the guide: {links}" if links else ""
 
 
 def decline(ask: Ask, turn: Turn, about: list[Json], by_form: bool) -> str:

@@ -20,8 +20,10 @@ def names(text: str) -> frozenset[str]:
 PERSON = names("income partner_income household_income pay_after_tax savings equity super_balance buffer dependants")
 PERSON |= names("adults hours living_costs housing_costs debts debt_repayments card_limits deposit study_loan")
 LOAN = names("loan owing lvr deposit deposit_percent interest_rate loan_years interest_only_years offset repayment")
+LOAN |= names("interest_paid approved")
 RUNNING = names("rent net_rent expenses council_rates water insurance strata maintenance management_percent")
 RUNNING |= names("management_fee vacancy_weeks vacancy_percent yield")
+COSTS = ("expenses", "council_rates", "water", "insurance", "strata", "maintenance", "management_fee", "land_tax")
 NEVER_INPUTS = names("aside age bedrooms distance median")
 
 

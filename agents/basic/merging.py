@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import combinations
 
 from agents.basic.ask import Ask, Json
 from agents.basic.derived_facts import CHANGE, derive
@@ -12,6 +13,7 @@ from agents.basic.reading.groups import deals, holdings
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.message import EACH, Message, Reading, as_said
+from agents.basic.reading.own_facts import is_anecdote
 from agents.tools.registry import all_tools
 from properties.formats import as_number, money
 from properties.market.places.in_messages import CAPITALS
@@ -20,7 +22,8 @@ from properties.market.places.in_messages import CAPITALS
 PERSONAL = names("income income_each partner_income household_income savings living_costs housing_costs")
 PERSONAL |= names("first_home owned_before")
 # These belong to the message that held them.
-_PASSING = names("rate_factor pay_after_tax home declined count either_loan part_of_city change aside next_price")
+_PASSING = names("rate_factor pay_after_tax home declined count either_loan part_of_city change aside")
+_NEXT = names("next_price next_weekly_rent")  # so do these, unless their state is asked for
 # A new value for one of a set replaces them all.
 _ALTERNATIVES = [
     names("deposit_percent deposit lvr loan"),
@@ -60,6 +63,7 @@ def read_as(job: Job, message: Message, last: Ask, profile: Json, asking: list[s
     going_on = job.name == last.job and not afresh
     if going_on and last.asked == "interest_rate":
         kept |= {"rate_factor"} & last.known.keys()
+    kept |= _NEXT & last.known.keys() if going_on and last.asked == "state" else set()
     waived = going_on and last.asked == "spare" and bool(LEAVE_OUT.search(reading.text))
     supposes = reading.has("if|suppose") or (going_on and bool(last.supposed) and reading.has(_FOLLOWING))
     ask = Ask(
@@ -100,6 +104,7 @@ def _name_the_rest(job: Job, reading: Reading, last: Ask, asking: list[str]) -> 
             lone.name = last.asked  # even an odd one: the calculator will say if it cannot be right
         reading.fill_in_thousands(last.asked)
         reading.fill(last.asked)
+    _set_aside(job, reading)
     for old, new in job.means.items():
         reading.rename(old, new)
     if job.relabel:
@@ -118,6 +123,18 @@ def _name_the_rest(job: Job, reading: Reading, last: Ask, asking: list[str]) -> 
     for number in reading.numbers:  # only a sure label sets an amount aside
         if not number.sure and number.name in job.beside - _taken_by(job):
             number.name = ""
+
+
+def _set_aside(job: Job, reading: Reading) -> None:
+    """A story about someone else is no input. Nor is the user's own working: the gap between two amounts given."""
+    if job.tool and not reading.names & {"joint", "someone_else", "from_relative", "part_share", "passed_on"}:
+        for number in reading.numbers:
+            number.name = "aside" if is_anecdote(reading.text, number.quantity.start) else number.name
+    amounts = [each.value for each in reading.numbers if each.name and each.quantity.kind == "money"]
+    gaps = {abs(one - other) for one, other in combinations(amounts, 2)}
+    for number in reading.named("") if len(amounts) > 2 else ():
+        if number.value in gaps and re.search(r"\b(?:the|is it|is that) $", reading.before(number)):
+            number.name = "aside"
 
 
 def _taken_by(job: Job) -> set[str]:
@@ -152,7 +169,9 @@ def _kept(last: Ask, facts: Json) -> set[str]:
     replaced |= {"rate_rise", "rate_fall"} if "interest_rate" in given else set()
     replaced |= {"regional"} if "places" in given else set()
     return {
-        name for name in last.known if name.removesuffix(EACH) not in replaced | _PASSING and not CHANGE.match(name)
+        name
+        for name in last.known
+        if name.removesuffix(EACH) not in replaced | _PASSING | _NEXT and not CHANGE.match(name)
     }
 
 

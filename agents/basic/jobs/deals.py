@@ -130,6 +130,13 @@ def _cash_flow(form: Form) -> None:
         form.notes.append("Tell me the state for its own duty and land tax.")
 
 
+def _yield_first(form: Form, turn: Turn) -> str:
+    results = turn.run_all(*((form.tool, form.given | change) for change in form.variants.values() or [Json()]))
+    asks_yield = form.ask.has(r"yield(?:\?|\W*$)|what\S* (?:\w+ ){0,3}yield") and not form.ask.has("net")
+    lead = f"The gross yield is **{percent(results[0]['gross_yield'])}**." if asks_yield else ""
+    return wording.paragraphs(lead, *map(wording.summary, results))
+
+
 def _risk(form: Form) -> None:
     deal(form)
     written = STREET.search(form.ask.text)
@@ -219,6 +226,7 @@ CASH_FLOW = _DEAL(
     named_by=r"(?:gross|net|rental) returns? on",
     tool="calculate_cash_flow",
     prepare=_cash_flow,
+    word=_yield_first,
     headlines=_HOLDING
     | {"monthly_repayment": "Repayment a month", "break_even_rent": "Break-even rent", "gross_yield": "Gross yield"},
     by_size=("price", "rent", "interest_rate", "loan_years"),
@@ -266,7 +274,8 @@ JOBS = [
     ),
     Job(
         "buying_costs",
-        only_with=r"cash(?! ?flow)|up ?front|settle|(how much|what|enough|total).*(deposit|costs|lmi)|lmi(\?|.*how)"
+        only_with=r"cash(?! ?flow)|up ?front|settle|(how much|what|enough|total).*(deposit|costs|lmi|need saved)"
+        r"|lmi(\?|.*how)|lmi (on|for|with|at) \D{0,5}\d"
         r"|^(\w+ )?((buying|purchase|acquisition|closing) (costs|fees)|(costs|fees) (of|to|when) (buy|purchas))",
         tool="calculate_buying_costs",
         prepare=_buying_costs,

@@ -1,4 +1,4 @@
-"""Sums that need no calculator. Each is one expression for `work_out`, so the user sees the working."""
+"""Sums that need no calculator. Each is an expression for `work_out`, so the user sees the working."""
 
 import re
 import tomllib
@@ -8,32 +8,53 @@ from pathlib import Path
 
 from agents.basic.ask import Json
 from agents.basic.form import Form
-from agents.basic.job import LOAN, PERSON, RUNNING, Job, names
-from agents.basic.reading.message import Reading
+from agents.basic.job import COSTS, LOAN, PERSON, RUNNING, Job, names
+from agents.basic.reading.message import EACH, Reading
 from strategies.finance.rulebook import rule
 from strategies.finance.years import days_between, financial_year, year_name, year_start
 
-_COSTS = ("expenses", "council_rates", "water", "insurance", "strata", "maintenance", "management_fee", "land_tax")
+_TERM = re.compile(r"([{\[])([\w ]+)[}\]]")
 _ANY_DEAL = PERSON | LOAN | RUNNING | names("price value purchase_date start_date settlement_date year year_built")
 _ARITHMETIC = re.compile(r"[\d$(][\d$,.%km() ]*(?:(?:\*\*|[-+*/x×÷^]) ?[\d$(][\d$,.%km() ]*)+")
 
 
 def _formula(name: str, row: Json) -> Job:
-    beside = (PERSON - set(row["means"])) | set(row["beside"])
-    prepare = partial(_write, expression=row.pop("expression"), label=row.pop("label"))
-    row |= {"beside": beside, "by_size": tuple(row["by_size"])}
-    return Job(name, tool="work_out", prepare=prepare, **row)
+    sums = [each | {"of": re.sub(r"\bcosts\b", " ".join(COSTS), each["of"])} for each in row.pop("sums")]
+    taken = names(" ".join(facts for each in sums for _, facts in _TERM.findall(each["of"])))
+    row |= {"beside": PERSON - taken - set(row.get("means", ())) | set(row.get("beside", ()))}
+    row |= {"by_size": tuple(row.get("by_size", ())), "minds": names("money percent weeks days")}
+    return Job(name, tool="work_out", prepare=partial(_work, sums=sums), **row)
 
 
-def _write(form: Form, expression: str, label: str, unit: str = "money") -> None:
-    """Each {name} in the expression is a fact that it needs."""
-    ready = form.need(*re.findall(r"\{(\w+)\}", expression))
-    form.given |= {"expression": expression.format_map(form.known) if ready else "", "label": label, "unit": unit}
+def _lacking(form: Form, expression: str) -> list[str]:
+    needed = (facts.split() for bracket, facts in _TERM.findall(expression) if bracket == "{")
+    return [facts[0] for facts in needed if not any(map(form.ask.all_of, facts))]
 
 
-def _sum_of(form: Form, *facts: str) -> str:
-    form.total(*facts)
-    return " + ".join(str(value) for fact in facts for value in form.ask.all_of(fact))
+def _work(form: Form, sums: list[Json]) -> None:
+    wanted = [each for each in sums if "when" not in each or form.ask.has(each["when"])]
+    first, *rest = [each for each in wanted if not _lacking(form, each["of"])] or wanted[:1]
+    form.given |= _sum(form, first["of"], first["label"], first.get("unit", "money"))
+    others = {each["label"]: _sum(form, each["of"], each["label"], each.get("unit", "money")) for each in rest}
+    form.variants = {"": {}, **others} if others else {}
+
+
+def _sum(form: Form, expression: str, label: str, unit: str = "money") -> Json:
+    """formulas.toml explains the brackets. Two values of a lone fact are not added: the user is asked which."""
+
+    def written(term: re.Match[str]) -> str:
+        facts = term[2].split()
+        form.account_for(*facts, *(fact + EACH for fact in facts if len(facts) > 1))
+        values = [str(value) for fact in facts for value in form.ask.all_of(fact)] or ["0"]
+        return f"({' + '.join(values)})" if len(values) > 1 else values[0]
+
+    form.asking += _lacking(form, expression)
+    expression = _TERM.sub(written, expression)
+    return {"expression": f"round({expression}, 1)" if unit == "number" else expression, "label": label, "unit": unit}
+
+
+def _write(form: Form, expression: str, label: str) -> None:
+    form.given |= _sum(form, expression, label)
 
 
 def _also_part_year(form: Form, label: str) -> None:
@@ -43,22 +64,10 @@ def _also_part_year(form: Form, label: str) -> None:
     began = date.fromisoformat(form.known[day])
     year, whole = financial_year(began), form.given["expression"]
     days = days_between(began, year_start(year + 1)) - 1
-    if days < 365 and "assumed" not in form.ask.said[day] and whole:
+    if days < 365 and "assumed" not in form.ask.said[day] and not form.missing:
         part = {"expression": f"{whole} * {days} / 365", "label": f"{label} in {year_name(year)}, for {days} days"}
         form.variants = {"year": {}, "part": part}
         form.account_for(day)
-
-
-def _net_yield(form: Form) -> None:
-    weeks = 52 - form.total("vacancy_weeks")
-    agent = f" * (1 - {form.total('management_percent')}%)" if "management_percent" in form.known else ""
-    if not (costs := _sum_of(form, *_COSTS)):
-        form.need("expenses")
-    label = f"Net yield before interest and tax, let for {weeks:g} weeks, with only the costs that you gave"
-    _write(form, f"({{rent}} * {weeks:g}{agent} - ({costs})) / {{price}} * 100", label, "percent")
-    if form.ask.has("gross") and not form.missing:
-        gross = {"expression": f"{form.known['rent']} * 52 / {form.known['price']} * 100", "label": "Gross yield"}
-        form.variants = {"gross": gross, "net": {}}
 
 
 def _building(form: Form) -> None:
@@ -73,9 +82,7 @@ def _building(form: Form) -> None:
 
 def _borrowing_costs(form: Form) -> None:
     years = min(rule("investment.borrowing_costs")["years"], form.known.get("loan_years", 30))
-    if not (costs := _sum_of(form, "lmi", "loan_fees")):
-        form.need("lmi")
-    _write(form, f"({costs}) / {years}", f"The deduction for each full year, over {years} years")
+    _write(form, f"{{lmi loan_fees}} / {years}", f"The deduction for each full year, over {years} years")
 
 
 def _margin_scheme(form: Form) -> None:
@@ -94,21 +101,14 @@ def _as_typed(reading: Reading, earlier: Json) -> None:
 def _arithmetic(form: Form) -> None:
     if typed := max(_ARITHMETIC.findall(form.ask.text), key=len, default=""):
         form.known["expression"] = typed.strip(" ,.").replace("x", "*")
-    _write(form, "{expression}", "", "number")
+    form.need("expression")
+    form.given |= {"expression": form.known.get("expression", ""), "label": "", "unit": "number"}
 
 
 _SUM = partial(Job, tool="work_out", beside=_ANY_DEAL)
 _PLAIN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 JOBS = [
     *(_formula(name, row) for name, row in _PLAIN.items()),
-    _SUM(
-        "net_yield",
-        only_with=r"net",
-        prepare=_net_yield,
-        beside=PERSON | LOAN,
-        by_size=("price", "rent"),
-        means={"value": "price"},
-    ),
     _SUM(
         "building",
         only_with=r"deprec|write|capital works|div",

@@ -23,6 +23,7 @@ _HELD = re.compile(r"\b(?:have|has|got|existing|current|already|my|our|with|payi
 _WANTED = re.compile(r"\b(?:can|could|would|want|need|afford|qualify)\b")
 _A_TENANT = (
     r"(?:(?:i|we) (?:currently |still )?(?:rent|pay)|(?:i'?m|i am|we'?re|we are|currently|still) renting"
+    r"|^(?:(?!unit|house|\bips?\b|propert|place|rental|apartment).)*, renting"
     r"|and rent(?= in\b)|pay)(?! (?:it|out|that|this|them)\b)"
 )
 
@@ -85,6 +86,8 @@ def _rents_in_order(reading: Reading, earlier: Json) -> None:
     for number in reading.numbers:
         if is_next_purchase(reading.text, number):
             number.name = "next_price"
+        elif "next_price" in reading.names and (number.name == "rent" or number in reading.could_be("rent")):
+            number.name = "next_weekly_rent"
         elif number.name == "debts" and _UNSECURED.search(reading.before(number) + reading.after(number)[:25]):
             number.name = "aside"  # it is no loan on a property
         elif number.name == "price" and _PAID.search(reading.text[: number.quantity.start]):
@@ -123,6 +126,8 @@ def _portfolio(form: Form) -> None:
     if not (described_holdings(form) or "holdings" in form.ask.profile):
         form.asking.append("holdings")
     form.drop("deposit_percent" if known.get("deposit_percent") == 100 or "lvr" in known else "")
+    if "next_price" in known and form.need("state"):
+        form.set("next_state", known["state"], "state")
     if "lvr" in known:
         form.set("lvr_limit_percent", known["lvr"], "lvr")
     _means(form)
@@ -147,7 +152,7 @@ def _position(form: Form, turn: Turn) -> str:
 JOBS = [
     Job(
         "borrowing",
-        only_with=r"borrow|lend|afford|capacity|approv|price range|loan|bank|service|buy|spend|budget",
+        only_with=r"borrow|lend|afford|capacity|approv|price range|loan|(?<!in the )bank|service|buy|spend|budget",
         tool="calculate_borrowing_power",
         named_by=r"how much (?:more )?(?:can|could) (?:i|we|s?he|they) (?:borrow|afford)"
         r"|first[ -](?:home|place|house).* (?:what|how much)(?: \w+)? (?:can|could) (?:i|we) (?:afford|spend)",
@@ -161,7 +166,8 @@ JOBS = [
     ),
     Job(
         "portfolio",
-        only_with=r"equity|lvr|pull|releas|draw|go again|(buy|afford|add) (another|a third|one more)|portfolio",
+        only_with=r"equity|lvr|pull|releas|draw|borrow against|go again|(worth|valued).*\bow(e|ing).*afford|"
+        r"(buy|afford|add) (another|a third|one more)|portfolio",
         tool="calculate_portfolio",
         prepare=_portfolio,
         word=_position,

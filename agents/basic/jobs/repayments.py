@@ -13,6 +13,7 @@ from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.reading.shorthand import in_full
 from agents.basic.turn import Turn
+from properties.formats import money
 
 USUAL_YEARS = 30
 _LIFETIME = r"\blife|sooner|earlier|faster|quicker|years? off|shave|in total|overall"
@@ -42,8 +43,8 @@ def _terms(reading: Reading, earlier: Json) -> None:
             before = Labelled("interest_rate", replace(number.quantity, kind="percent", value=Decimal(old[1])))
             reading.numbers.insert(reading.numbers.index(number), before)
             number.name = "interest_rate"
-    for number in reading.could_be("interest_rate") if reading.has("fixed") else ():
-        number.name = "interest_rate"
+    for number in reading.could_be("interest_rate"):
+        number.name = "interest_rate" if reading.has("fixed") or number.value % 1 else ""
     if "price" not in reading.names and "loan" not in reading.names and reading.has("deposit|down"):
         reading.fill("price")
     for number in reading.named("") if reading.has("interest[ -]only|io") else ():
@@ -74,6 +75,9 @@ def _loan(form: Form) -> None:
     if "fixed_years" in known and len(rates) == 2:
         form.set("interest_rate", rates[0], "interest_rate" + EACH)
         form.set("revert_rate", rates[1])
+    elif len(rates) == 2 and known.get("either_loan"):
+        form.set("interest_rate", max(rates), "interest_rate" + EACH)
+        form.notes.append("I took the dearer rate to be the interest-only one.")
     elif rates:
         form.set("interest_rate", rates[0], "interest_rate" + EACH)
         form.variants = {f"At {rate}%": {"interest_rate": rate} for rate in rates[:4]}
@@ -82,7 +86,13 @@ def _loan(form: Form) -> None:
     if "private_amount" in known:
         form.account_for("mixed_loan")
     only = known.get("interest_only_years", years)
-    either_loan(form, {"interest_only_years": only}, {"interest_only_years": 0})
+    either_loan(
+        form,
+        {"interest_only_years": only},
+        {"interest_only_years": 0} | ({"interest_rate": min(rates)} if rates else {}),
+    )
+    if "offset" in form.used and form.ask.has("lump[ -]sum|one[ -]off"):
+        form.notes.append("A lump sum, with the repayments unchanged, saves what it would in an offset.")
 
 
 def _repayments(form: Form, turn: Turn) -> str:
@@ -92,6 +102,8 @@ def _repayments(form: Form, turn: Turn) -> str:
         low, high = sorted(each["monthly_repayment"] for each in results)
         given = {"expression": f"{high} - {low}", "label": "The difference a month", "unit": "money"}
         gap = f"**{wording.summary(turn.run('work_out', given))}**"
+    elif form.ask.has(r"(?=.*(?:first|1st) year).*interest(?![ -]only| rate)"):
+        gap = f"The first year's interest is **{money(results[0]['first_year_interest'])}**."
     return wording.paragraphs(gap, *map(wording.summary, results))
 
 
@@ -177,7 +189,7 @@ JOBS = [
     ),
     _LOAN(
         "offset",
-        only_with=rf"(?=.*offset).*(?:{_LIFETIME}|\d+ ?y)",
+        only_with=rf"lump[ -]sum|(?=.*offset).*(?:{_LIFETIME}|\d+ ?y)",
         prepare=_offset,
         headlines={"interest_saved": "Interest saved"},
         means={"owing": "loan", "hold_years": "loan_years", "savings": "offset"},

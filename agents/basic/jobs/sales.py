@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 from django.utils import timezone
 
@@ -89,6 +90,9 @@ def _dates_in_order(reading: Reading, earlier: Json) -> None:
 def _costs_at_each_end(reading: Reading) -> None:
     """Plain "costs" belong to the price before them. What the property earns is not its owner's income."""
     end = ""
+    for work, when in pairwise(reading.numbers):
+        if work.name == "renovation" and not when.name and when.quantity.kind == "date":
+            when.name = "aside" if when.quantity.text < REFORM_DAY.isoformat() else ""
     for number in reading.numbers:
         end = {"price": "duty_paid", "sale_price": "selling_costs"}.get(number.name, end)
         if number.name == "expenses" and not number.quantity.per and end:
@@ -332,7 +336,7 @@ JOBS = [
         "gain",
         only_with=r"gain|profit",
         tool="calculate_tax_on_gain",
-        named_by=r"gain (?:of|is|was) \W?\d\S*|\d\S* (?:capital )?gain",
+        named_by=r"gain (?:[a-z]+ ){1,6}\W?\d\S*|\d\S* (?:capital )?gain",
         prepare=_gain,
         beside=LOAN | names("savings sale_date purchase_date year"),
         circumstances=_SALES,

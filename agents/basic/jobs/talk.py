@@ -4,7 +4,7 @@ import re
 
 from agents.basic import wording
 from agents.basic.ask import Ask
-from agents.basic.explaining import explain
+from agents.basic.explaining import explain, nearest_entries
 from agents.basic.job import Job
 from agents.basic.jobs.market import not_held
 from agents.basic.reading.message import LONGEST_READ, MOST_NUMBERS
@@ -22,7 +22,7 @@ def _unknown(ask: Ask, turn: Turn) -> str:
             "I could not tell what to change, so the last answer stands. Give me the input and its figure, as in "
             "“rates up” with a percentage, or “rent” with the new amount."
         )
-    return wording.paragraphs(f"I did not understand that. {_NO_MODEL}", wording.CAN_DO)
+    return wording.paragraphs(f"I did not understand that. {_NO_MODEL}", nearest_entries(turn), wording.CAN_DO)
 
 
 def _forecast(ask: Ask, turn: Turn) -> str:

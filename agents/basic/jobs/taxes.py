@@ -4,7 +4,7 @@ from agents.basic import wording
 from agents.basic.ask import Ask, Json
 from agents.basic.calculating import calculate
 from agents.basic.form import NO_PARTNER, Form
-from agents.basic.job import LOAN, PERSON, RUNNING, Job, names
+from agents.basic.job import COSTS, LOAN, PERSON, RUNNING, Job, names
 from agents.basic.reading.land import JOINT, OWN, PARTNERS, read_land
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.turn import Turn
@@ -112,6 +112,10 @@ def _price_or_value(reading: Reading, earlier: Json) -> None:
     if not reading.could_be("price"):
         reading.rename("value", "price")
         reading.rename("land_value", "price")
+    for price in reading.named("price")[:1]:
+        for number in reading.named(""):
+            if number.quantity.kind == "money" and 30_000 <= number.value < price.value / 3:
+                number.name = "aside"  # too small to be another price
 
 
 def _part_share(form: Form) -> None:
@@ -225,6 +229,11 @@ def _land_tax_owed(ask: Ask, turn: Turn) -> str:
 
 def _income_tax(form: Form) -> None:
     known = form.known
+    if {"rent", "interest_paid"} <= known.keys() and not {"rental_loss", "rental_profit"} & set(form.ask.fresh):
+        rent = form.total("rent") * (52 - form.total("vacancy_weeks")) * (1 - form.total("management_percent") / 100)
+        result = round(rent - form.total("interest_paid", "depreciation", *COSTS))
+        known.pop("rental_loss", None), known.pop("rental_profit", None)
+        known["rental_loss" if result < 0 else "rental_profit"] = abs(result)
     for fact, sign in (("rental_loss", -1), ("rental_profit", 1)):
         if fact in known:
             form.set("rental_result", sign * known[fact], fact)
@@ -270,11 +279,14 @@ JOBS = [
     Job(
         "land_tax",
         _land_tax_owed,
-        only_with=r"land ?tax|(site|unimproved|land) value.*(bill|tax|owe|pay)",
+        only_with=r"land ?tax|(site|unimproved|land) value.*(bill|tax|owe|pay|threshold)",
         tool="calculate_land_tax",
         prepare=_land_tax,
         headlines={"land_tax": "Land tax"},
-        beside=PERSON | LOAN | RUNNING | names("price value home_land purchase_date year year_built start_date"),
+        beside=PERSON
+        | LOAN
+        | RUNNING
+        | names("price value home_land land_tax purchase_date year year_built start_date"),
         minds=names("large"),
         circumstances=names("joint own_home part_private passed_on abroad"),
         by_size=("land_value",),
@@ -287,6 +299,7 @@ JOBS = [
         prepare=_income_tax,
         headlines={"total": "Tax"},
         beside=names("savings price value owing loan hold_years"),
+        minds=names("money percent weeks days"),
         circumstances=names("joint has_study_loan levy_surcharge abroad pensioner part_private"),
         by_size=("income",),
         means={"start_date": "purchase_date"},

@@ -37,7 +37,9 @@ _CHANGE_AFTER = re.compile(
 )
 _DOWN = re.compile(r"\b(?:down|drop\w*|f[ae]ll\w*|less|lower\w*|cuts?|reduc\w+|knock\w*|decreas\w+)\b")
 _NET_BEFORE = re.compile(r"\b(?:(?:takes?|bring)[ -]home(?: pay)?|after[ -]tax (?:pay|income))(?: is| of| about)* $")
-_NET_AFTER = re.compile(r" (?:after[ -]tax|take[ -]home|in (?:the|my) hand|inc\w*\.? super|package)\b")
+_NET_AFTER = re.compile(
+    r" (?:after[ -]tax|take[ -]home|in (?:the|my) hand|(?:but |which )?(?:that(?:'s)? )?inc\w*\.? super|package)\b"
+)
 _JOINT_BEFORE = re.compile(r"\b(?:combined|household|joint|together|between us|family income|hhi)\b[^\d.,;]{0,30}$")
 _JOINT_AFTER = re.compile(r"(?: [a-z]+){0,2} \(?(?:combined|household|joint|together|between|hhi)\b")
 _COUNTED = re.compile(r" ?x\b|\+\d| (?!(?:plus|is|as|vs|rents|rates|whats|expenses)\b)(?:[a-z]+[^s\W]s|kid|child\w*)\b")
@@ -220,6 +222,8 @@ def _inside(cue: _Cue, other: _Cue) -> bool:
 def _takes(label: Label, quantity: Quantity) -> bool:
     if quantity.kind == "number" and label.kind == "years" and (quantity.value % 1 or label.strength < 5):
         return False
+    if quantity.kind == "number" and label.name in _CHANGES and label.name.endswith("_percent"):
+        return False  # "the rent drops by 50" is in dollars
     if quantity.kind == "number" and label.kind in ("money", "percent", "years", "weeks"):
         return not quantity.spelt and (label.is_usual(quantity) or (quantity.value <= 0 and label.name == "price"))
     if label.name in _PRICE_CHANGES and not label.is_usual(quantity):

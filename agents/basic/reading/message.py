@@ -17,6 +17,7 @@ from properties.numbers.quantities import Quantity, quantities
 LONGEST_READ, MOST_NUMBERS = 3000, 60
 EACH = "_each"  # a fact that was given two values is a list under this suffix, which few jobs take
 _UNITS = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
+_OF_SOMETHING = re.compile(r" (?:of|in|for|from|to|off|towards?)\b")
 _NOT_A_RATE = re.compile(
     r" (?!io|i/o|int|p ?[&+] ?i|p and i|principal|p\.?a|variable|fixed)(?:stamp|tax|mins?|of|last)\b"
 )
@@ -78,6 +79,11 @@ class Reading:
         found = [each for each in self.named("") if label and label.fits(each.quantity)]
         if name == "interest_rate":
             found = [each for each in found if not _NOT_A_RATE.match(self.after(each)) and 3 < each.value < 9.5]
+        if name == "loan_years":  # a few years is more likely part of the story
+            found = [each for each in found if each.value >= 10]
+        if name == "income":  # it is rarely left unnamed beside the household's, and is never "40k of that"
+            found = [each for each in found if not _OF_SOMETHING.match(self.after(each))]
+            found = [] if "household_income" in self.names else found
         return [each for each in found if name == "count" or not is_count(self.text, each.quantity)]
 
     def fill(self, name: str) -> None:

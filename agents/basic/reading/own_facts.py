@@ -27,11 +27,23 @@ def whose(text: str, start: int, end: int, wishes: bool = False) -> Whose:
     is_so = is_so and not re.search(_WORDS["retiring_on"], sentence)
     if re.search(_WORDS["supposing"], sentence) or not (is_so or (wishes and not re.search(_WORDS["perhaps"], clause))):
         return "supposed"
+    if re.search(_WORDS["reported"], sentence):
+        return "other"
     named = _SUBJECT.finditer(text[:start])
     subjects = [each for each in named if not re.search(_WORDS["no_subject"], text[: each.start()])]
     if subjects and re.fullmatch(_PARTNER, subjects[-1][0]) and subjects[-1].end() < start - len(clause):
         return "couple"  # "my wife earns 70k, 90k saved"
     return next((name for name in _SUBJECTS if subjects and subjects[-1][name]), "unsaid")
+
+
+def is_anecdote(text: str, start: int) -> bool:
+    """Whether it is in a sentence about an acquaintance alone, and the user's own figures come in another."""
+    begins = max(text.rfind(end, 0, start) for end in (". ", "? ", "! ", "\n")) + 1
+    sentence = re.split(r"[.?!]\s|\n", text[begins:])[0]
+    if not re.match(_WORDS["anecdote"], sentence) or re.search(_WORDS["involved"], sentence):
+        return False
+    rest = text.replace(sentence, "")
+    return bool(re.search(r"\b(?:i|im|we|mine|ours)\b[^.?!]*\d", rest)) and not re.search(_WORDS["together"], rest)
 
 
 def is_partners(text: str, start: int) -> bool:

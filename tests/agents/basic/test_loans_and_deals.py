@@ -55,3 +55,17 @@ def test_a_return_is_over_the_years_unless_it_is_a_yield_and_its_income_can_be_g
     answer(talk, "Return on a $650k house renting at $600 a week in Qld", "Held 10 years", "assumed income")
     assert "assumed income" not in answer(talk, "120k", "price $650,000", "income $120,000").text
     answer(talk, "gross return on a 700k house at 600pw", "4.46% gross")
+
+
+def test_sums_are_worked_from_the_figures_given_and_no_others(talk):
+    answer(talk, "Rent 500pw, interest 26k, strata 2,600. How much am I out of pocket a week?", "−$50")
+    refund = "Rent for the year was 26,000, interest 30,000, costs 6,000. I earn 100k. What's my refund?"
+    answer(talk, refund, "loss of $10,000", "$3,200")
+    answer(talk, "Bought for 400k in 2015, now worth 800k. What annual growth is that?", "in all: 100.00%")
+
+
+def test_a_next_purchase_keeps_its_price_and_rent_while_its_state_is_asked_for(talk):
+    answer(talk, "I earn 200k, home worth 1m, owe 400k. Could I afford a 600k IP renting 550pw?", "Which state")
+    fields = form_in(answer(talk, "QLD"))[1]
+    assert (fields["next_price"], fields["next_weekly_rent"], fields["next_state"]) == ("600000", "550", "QLD")
+    assert "holdings.0.weekly_rent" not in fields
