@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib agents c
 # The tests start many processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test lint bench lock
+.PHONY: run install test test-scaled lint bench lock
 
 run: install
 	$(BIN)/propure serve --port $(PORT) $(if $(DATA),--import "$(DATA)")
@@ -31,9 +31,13 @@ install: .venv/installed
 tests/clients/node_modules: tests/clients/package-lock.json
 	if command -v npm >/dev/null; then npm ci --prefix tests/clients --no-audit --no-fund --silent && touch $@; fi
 
-test: lint tests/clients/node_modules
-	$(BIN)/pytest -q -n 2 --scaled
+# The scaled tests often wait on leases and restarts, which leaves room for the lint.
+test: .venv/installed-dev tests/clients/node_modules
+	$(MAKE) --no-print-directory -j 2 lint test-scaled
 	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
+
+test-scaled: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 --scaled
 
 lint: export PROPURE_HOME := $(CURDIR)/.venv/home
 lint: export PROPURE_ENV_FILE := /dev/null
