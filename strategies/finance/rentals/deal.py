@@ -178,7 +178,7 @@ def _check_units(given: DealInput, value: Decimal, notes: Notes) -> None:
     gross = given.weekly_rent * 52 / value * 100
     if gross > 15:
         notes.prompt(
-            f"A weekly_rent of {money(given.weekly_rent)} is a yield of {percent(gross, 0)}. "
+            f"A weekly rent of {money(given.weekly_rent)} is a yield of {percent(gross, 0)}. "
             "Is that a monthly or yearly figure?",
             in_a_report=f"The rent is taken as {money(given.weekly_rent)} a week, which is unusually high.",
         )
