@@ -12,7 +12,7 @@ from agents.basic.explaining import explain
 from agents.basic.form import Form
 from agents.basic.job import PERSON, Job, names
 from agents.basic.jobs.deals import deal, income_in_reply
-from agents.basic.jobs.saved_work import answer_of
+from agents.basic.jobs.saved_work import answer_of, best_named
 from agents.basic.reading.message import EACH, Reading
 from agents.basic.turn import Turn
 from strategies.finance.capital_gains.gains import REFORM_DAY
@@ -24,7 +24,6 @@ _FOR_FIGURES = (
     "For your own figures, add your properties to the [portfolio](/portfolio) and ask again. Or tell me one rental's "
     "value, loan, rent and state, and when you bought it and for how much."
 )
-_ANY_PROPERTY = names("the and our house unit flat rental property investment apartment street road home old new")
 _PARTNER = r"wife|husband|partner|spouse|hubby|missus|both (?:our )?names|jointly"
 _SAVED_PARTNER = names("partner_income household_income")
 _CHOICES = re.compile(r"\b(?:or|vs|versus|against)\b|[.?!]\s")
@@ -108,7 +107,11 @@ def _hold_or_sell(form: Form) -> None:
         form.ask.said.pop("sale_date", None)
     if form.known.get("debt_free") or form.known.get("deposit_percent") == 100:
         form.known.setdefault("owing", 0)
-    if {fact.removesuffix(EACH) for fact in form.ask.open} & set(_OF_A_SALE) or form.known.get("described"):
+    told = {fact.removesuffix(EACH) for fact in form.ask.open} & set(_OF_A_SALE)
+    if told == {"rent"} and "rent" in form.known and not form.known.get("described"):  # of a saved rental
+        form.set("missing_rent", form.known["rent"], "rent")
+        told = set()
+    if told or form.known.get("described"):
         form.known["described"] = True
         form.drop("holding")
         _described(form)
@@ -133,15 +136,10 @@ def _with_figures(entry: str, *facts: str) -> Callable[[Ask, Turn], str]:
     return answer
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]{3,}|\d+", text.casefold())) - _ANY_PROPERTY
-
-
 def _sell_or_keep(ask: Ask, turn: Turn) -> str:
     """A message that names one saved rental is answered for that one."""
     saved = [each["name"] for each in turn.facts.get("holdings", ()) if each["use"] != "home"]
-    shared = {name: len(_words(name) & _words(turn.message)) for name in saved}
-    named = [name for name, count in shared.items() if count and count == max(shared.values())]
+    named = best_named(saved, turn.message)
     if ask.has("which|rank") or named:
         ask.known.pop("holding", None)
     if len(named) == 1 and not ask.has("which|rank"):

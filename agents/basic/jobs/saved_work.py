@@ -27,6 +27,7 @@ _TYPES = {
 }
 _STATUSES = {"ACTIVE": r"activ", "ARCHIVED": r"archiv"}
 _SEVERAL_ANSWERS = r"both|everything|these|those|all (?:of )?(?:that|this|it|them)"
+_ANY_PROPERTY = names("the and our house unit flat rental property investment apartment street road home old new")
 _COUNTS = ("one", "two", "three", "four", "five")
 
 
@@ -40,6 +41,16 @@ def picked(text: str, among: int) -> list[int]:
     if named or re.search(r"\blast\b", text):
         return [place for place in named if place < among] + [among - 1] * bool(re.search(r"\blast\b", text))
     return list(range(among if re.search(r"\b(?:them|all|both|these|those|the lot)\b", text) else 1))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]{3,}|\d+", text.casefold())) - _ANY_PROPERTY
+
+
+def best_named(saved: list[str], message: str) -> list[str]:
+    """The names that share the most words with the message."""
+    shared = {name: len(_words(name) & _words(message)) for name in saved}
+    return [name for name, count in shared.items() if count and count == max(shared.values())]
 
 
 def answer_of(tool: str) -> Callable[[Ask, Turn], str]:
@@ -125,7 +136,26 @@ def save_place(ask: Ask, turn: Turn) -> str:
     return wording.paragraphs(*map(wording.summary, turn.run_all(*wanted)))
 
 
+def _holding_names(turn: Turn) -> list[str]:
+    """One whose removal was just approved is no longer among those saved."""
+    removed = [each.input["holding"] for each in turn.done if each.tool == "remove_holding"]
+    return removed or [each["name"] for each in turn.facts.get("holdings", ())]
+
+
+def _drop_holding(turn: Turn) -> str:
+    saved = _holding_names(turn)
+    if len(named := best_named(saved, turn.message)) == 1:
+        return wording.summary(turn.run("remove_holding", {"holding": named[0]}))
+    if not saved:
+        return "Your [portfolio](/portfolio) has no properties, so I removed nothing."
+    choices = listed([literal(name) for name in (named or saved)[:10]], "or")
+    return f"Which one: {choices}? Say “remove”, its name and “from my portfolio”."
+
+
 def drop_place(ask: Ask, turn: Turn) -> str:
+    owned = best_named(_holding_names(turn), turn.message)
+    if (owned or ask.has("portfolio|holdings?|my (?:saved )?(?:properties|rentals)")) and not ask.has(r"\w*list"):
+        return _drop_holding(turn)
     if "places" not in ask.fresh:
         return wording.question(ask, "places")
     return wording.summary(turn.run("remove_from_shortlist", {"item": ask.known["places"][0]["name"]}))
@@ -213,7 +243,7 @@ JOBS = [
     _STRATEGY("brief", set_brief, means={"price": "budget"}),
     _SAVED("strategies", answer_of("list_strategies")),
     _OF_A_DEAL("save_place", save_place, only_with=r"\b(save|add|keep|put|bookmark|pin)\b|^\W*short ?list"),
-    _SAVED("drop_place", drop_place, only_with="remove|off|drop|delete"),
+    _SAVED("drop_place", drop_place, only_with="remove|off|drop|delete|out of"),
     _SAVED("reject_place", reject_place, only_with=r"reject|rule \w* ?out|cross|scrap"),
     _SAVED("shortlist", answer_of("list_shortlist")),
     _SAVED("save_scenario", save_scenario, only_with=r"\b(save|keep|store)\b", aside=True),

@@ -2,11 +2,14 @@
 
 import pytest
 
+from agents.engine import controls
+from agents.models import Status
 from strategies.profiles.models import profile_of
 from strategies.strategy.criteria import active_criteria
 from tests.agents.basic.test_answers import answer
-from tests.support.landlords import save_landlords
+from tests.support.landlords import HOLDINGS, save_landlords
 from tests.support.reports import pdf_text, sheets
+from tests.support.servers import wait_for
 
 pytestmark = pytest.mark.usefixtures("meaning")
 
@@ -115,3 +118,22 @@ def test_a_brief_is_saved_from_words(talk, caller):
 def test_cash_on_cash_is_worked_out_for_a_property_and_otherwise_explained(talk):
     answer(talk, "what counts as a good cash on cash return?", "/guide/measuring-returns")
     answer(talk, "cash on cash return on a 500k house in SA at 550pw", "The cash-on-cash return is **−")
+
+
+def test_a_saved_rental_s_missing_rent_is_taken_from_the_reply(talk, call):
+    call("capture_discovery_input", annual_income=120_000)
+    call("save_holding", **{name: value for name, value in HOLDINGS[3].items() if name != "weekly_rent"})
+    talk.ask("Should I keep or sell the Ipswich house?")
+    given = given_to(answer(talk, "$650 a week", "Keep Ipswich house"), "compare_hold_or_sell")
+    assert given == {"holding": "Ipswich house", "missing_rent": 650}
+
+
+def test_a_holding_is_removed_once_that_is_approved(talk, call, caller):
+    call("save_holding", **HOLDINGS[3])
+    answer(talk, "Remove Horsham from my portfolio", "Which one")
+    run = talk.ask("Remove Ipswich from my portfolio")
+    held = wait_for(run.steps.filter(status=Status.HELD).first)
+    assert caller.client.holdings.count() == 1
+    controls.approve(run.id, held.id, held.version)
+    wait_for(lambda: run.refresh_from_db() or run.ended)
+    assert "Removed it" in run.text and not caller.client.holdings.exists()
