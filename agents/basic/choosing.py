@@ -8,6 +8,8 @@ import re
 from dataclasses import replace
 from functools import cache
 
+from django.utils import timezone
+
 from agents.basic.ask import Ask, Json
 from agents.basic.calculating import filled, unused
 from agents.basic.facts import PROFILE
@@ -18,6 +20,7 @@ from agents.basic.merging import ASKING, LEAVE_OUT, read_as
 from agents.basic.reading.adverts import is_advert
 from agents.basic.reading.labels import UNKNOWN_JOB
 from agents.basic.reading.message import EACH, LONGEST_READ, MOST_NUMBERS, Message
+from agents.basic.reading.months import as_an_event
 from agents.basic.reading.one_property import LONGEST_REQUEST, asks_of_the_maps, asks_worth, request_for_a_report
 from agents.guide.search import FITS, Match, guide_index, search_guide
 from agents.meaning.index import Index
@@ -64,7 +67,7 @@ def job_index() -> Index:
 
 
 def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask:
-    message = Message(written)
+    message = Message(as_an_event(written, _event_in_hand(last)))
     first = message.read(UNKNOWN_JOB) if len(message.quantities) <= MOST_NUMBERS else None
     if report := _report_on_a_property(written, not first or is_advert(first), last, profile):
         return report
@@ -124,6 +127,15 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
     if JOBS[ask.job].tool in (*CALCULATORS, "work_out") and words > SHORT:
         ask.entries = _on_the_question(ask, rules, message.wording)
     return ask
+
+
+def _event_in_hand(last: Ask) -> str:
+    if last.job not in ("cgt", "gain", "hold_or_sell"):
+        return ""
+    if last.asked == "purchase_date":
+        return "bought"
+    is_past = last.known.get("sale_date", "9999") < str(timezone.localdate()) or last.known.get("years_on") == -1
+    return "sold" if is_past else "sell"
 
 
 def _on_the_question(ask: Ask, rules: list[Match], wording: str) -> list[str]:

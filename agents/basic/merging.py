@@ -20,7 +20,7 @@ from properties.market.places.in_messages import CAPITALS
 
 # What is said of the person outlasts a change of property.
 PERSONAL = names("income income_each partner_income household_income savings living_costs housing_costs")
-PERSONAL |= names("first_home owned_before")
+PERSONAL |= names("first_home owned_before income_support")
 # These belong to the message that held them.
 _PASSING = names("rate_factor pay_after_tax home declined count either_loan part_of_city change aside")
 _NEXT = names("next_price next_weekly_rent")  # so do these, unless their state is asked for
@@ -32,6 +32,7 @@ _ALTERNATIVES = [
     names("vacancy_weeks vacancy_percent"),
     names("state places deals"),
     names("rate_rise rate_fall rate_factor"),
+    names("year years_on"),
     names("lives_there first_home lets_it former_home buyer"),
 ]
 _PRICED = names("price value loan deals holdings land_value cost_base")

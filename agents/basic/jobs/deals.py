@@ -32,6 +32,12 @@ _OVER_THE_YEARS = (
     r"(?:roi|irr|what (?:\w+ of )?returns?|(?<!gross )(?<!net )(?<!rental )(?<!cash )(?<!% )(?<!good )(?<!tax )"
     r"returns? (?:on|for|from))(?!.*\b(?:yield|cash ?flow))"
 )
+_OF_THE_LOAN = r"loan|term|mortgage|repay\w*|pa(?:y|id) (?:\w+ )?off|p ?(?:&|and) ?i|principal|interest|io|fix\w*"
+_YEARS_AHEAD = (
+    rf"^(?!.*\b(?:{_OF_THE_LOAN})\b).*\b(?:looks?|go|stacks? up|perform|be|end up|stand|keep|kept|hold|held)\b"
+    r"\D{0,20}\b(?:over|in|after|for|it) \D{0,10}\w+ (?:more )?y(?:ea)?rs"
+    r"|^(?:and|what about|how about) (?:in \d+|after \d+|over 1?\d) years"
+)
 
 
 def rent_in_all(form: Form) -> None:
@@ -63,6 +69,9 @@ def _plain_from_size(reading: Reading, earlier: Json) -> None:
     for number in reading.named("") if reading.has("interest[ -]only|io") else ():
         if number.quantity.kind == "years" and number.value <= 10:
             number.name = "interest_only_years"
+    for number in reading.named("", "loan_years") if "price" in earlier and not reading.has(_OF_THE_LOAN) else ():
+        if number.quantity.kind == "years" and (number.value < 20 or reading.has(_YEARS_AHEAD)):
+            number.name = "hold_years"
 
 
 def income_in_reply(reading: Reading, earlier: Json) -> None:
@@ -235,7 +244,7 @@ JOBS = [
     CASH_FLOW,
     _DEAL(
         "returns",
-        named_by=_OVER_THE_YEARS,
+        named_by=f"{_OVER_THE_YEARS}|{_YEARS_AHEAD}",
         relabel=_return_words,
         tool="calculate_roi",
         prepare=_returns,

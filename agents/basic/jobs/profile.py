@@ -1,6 +1,7 @@
 """Learning about the investor one question at a time, and saying which strategies suit them."""
 
 from functools import partial
+from itertools import pairwise
 
 from agents.basic import wording
 from agents.basic.ask import Ask, Json
@@ -33,13 +34,18 @@ def own_facts(reading: Reading, job: str, asked: str) -> Json:
     speakers = {"user", "couple", *(["unsaid"] if plainly else [])}
     told: Json = {}
     stated = [(each.name, as_number(each.value), each.quantity.start, each.quantity.end) for each in reading.numbers]
+    listed_after = {
+        second.quantity.start: first.quantity.start
+        for first, second in pairwise(reading.numbers)
+        if first.name == second.name and reading.before(second).strip() in ("and", "or", "then")
+    }
     for fact, value, start, end in stated + [(each.name, each.value, each.start, each.end) for each in reading.choices]:
-        who = whose(reading.text, start, end, wishes=fact in _WISHES)
+        who = whose(reading.text, listed_after.get(start, start), end, wishes=fact in _WISHES)  # "was 88k and 104k"
         if fact == "partner_income" and who == "other" and is_partners(reading.text, start):
             who = "couple"
         if fact == "income" and who == "couple" and "partner_income" not in reading.names:
             fact = "household_income"
-        if who not in speakers:
+        if who not in speakers or (fact == "hold_years" and reading.text.endswith(("last ", "past "), 0, start)):
             continue
         if fact == "debt_free":
             told |= {"debts": 0, "monthly_debt_repayments": 0}
@@ -140,7 +146,7 @@ def _forget(ask: Ask, turn: Turn) -> str:
 
 _ABOUT_THEM = partial(
     Job,
-    takes=frozenset(PROFILE) | names("rent pay_after_tax"),
+    takes=frozenset(PROFILE) | names("rent pay_after_tax income_each"),
     means={"deposit": "savings", "loan_years": "hold_years"},
     relabel=_replies,
     continues=False,

@@ -11,7 +11,7 @@ from django.utils import timezone
 from agents.basic.ask import Json
 from agents.basic.form import Form
 from agents.basic.job import LOAN, Job, names
-from agents.basic.jobs.taxes import FAMILY, choose_owner, co_owners, family
+from agents.basic.jobs.taxes import FAMILY, choose_owner, co_owners, family, year_asked
 from agents.basic.reading.home_history import label_home_history
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.message import EACH, Reading
@@ -20,6 +20,7 @@ from properties.lib.text import literal
 from strategies.finance.capital_gains.cgt_shapes import YEAR_FOR
 from strategies.finance.capital_gains.gains import REFORM_DAY
 from strategies.finance.capital_gains.main_residence import ABSENCE
+from strategies.finance.years import financial_year
 
 _MAY_BE_A_HOME = r"(?:my|our|the) (?:house|place|home|flat|unit|apartment|townhouse)"
 _THE_HOME_NOW = (
@@ -31,7 +32,6 @@ _THE_HOME_NOW = (
 _LEFT_IT = r"former|old|previous|original|was|used to|moved?|moving|left|until|till|empty|vacant|second|holiday"
 _BACK_AND_FORTH = r"mov\w+ back|back in(?! \d)|on and off|twice|again|hectares?|acres?|business|two homes"
 _SOME_DAY = r"next (?:year|financial)|in \w+ (?:years|yrs|months)|after (?:july|the changes|i retire|we retire)|later"
-_SOME_DAY += r"|sell\w* (?:\w+ ){0,3}in (?:july|aug|sep|oct|nov)\w*"
 _PRICES = names("price sale_price cost_base value duty_paid legals renovation selling_costs selling_percent")
 _PLAIN_WORDS = names("the my our a st street rd road house home unit rental property place ip apartment investment")
 
@@ -131,6 +131,10 @@ def _by_year(form: Form, field: str) -> bool:
     return bool(found)
 
 
+def _in_another_year(form: Form) -> bool:
+    return year_asked(form) not in (None, financial_year(timezone.localdate()))
+
+
 def _sale_day(form: Form) -> date | None:
     known, today = form.known, timezone.localdate()
     if "sale_date" in known:
@@ -140,7 +144,7 @@ def _sale_day(form: Form) -> date | None:
         form.set("sale_date", sold.isoformat(), "years_to_sale")
         form.notes.append(f"I took the sale to be in {sold:%B %Y}.")
         return sold
-    if form.ask.has(_SOME_DAY):
+    if form.ask.has(_SOME_DAY) or _in_another_year(form):
         form.need("sale_date")
         return None
     form.set("sale_date", today.isoformat())
@@ -259,7 +263,8 @@ def _sale_of_a_saved_one(form: Form, name: str) -> None:
     if "partner_income" in form.known:
         form.set("owners", [{"name": "partner", "taxable_income": form.known["partner_income"]}], "partner_income")
     form.notes.append(f"This is for {literal(name)}, as it is saved in your [portfolio](/portfolio).")
-    _sale_day(form)
+    if (_sale_day(form) or date.min) < REFORM_DAY:
+        form.account_for("income_support")
 
 
 def _cgt(form: Form) -> None:
@@ -282,6 +287,9 @@ def _cgt(form: Form) -> None:
     if "lived_in" not in form.given and (taxed != "whole" or sold.year - int(known.get("purchase_date", "0")[:4]) > 1):
         _by_year(form, "purchase_date")
     _by_year(form, "sale_date")
+    if taxed == "whole" and form.given.get("purchase_date", "")[:7] == f"{sold.year - 1}-{sold:%m}":
+        # In the month of the anniversary, the days decide the discount.
+        form.asking += [fact for fact in ("purchase_date", "sale_date") if "assumed" in form.ask.said.get(fact, "")]
     if taxed == "none":
         form.notes = [note for note in form.notes if "took the sale" not in note]
         form.drop("owners")
@@ -325,16 +333,21 @@ def _gain(form: Form) -> None:
     else:
         form.need("hold_years")
     known["sold_later"] = form.ask.has(_SOME_DAY) or known.get("sale_date", "") >= REFORM_DAY.isoformat()
+    if "sale_date" not in known and not known["sold_later"] and _in_another_year(form):
+        form.need("sale_date")
+    form.account_for("income_support")  # it matters only after the reform
     if "former_home" not in known and not known.get("lets_it") and form.ask.has(_MAY_BE_A_HOME):
         known["former_home"] = True
     _whose_gain(form)
 
 
 _SALES = names("former_home lives_there joint passed_on part_private subdivided abroad from_relative sold_later")
+_SALES |= names("income_support")
+_NOT_A_GOAL = "".join(f"(?<!{verb} capital )" for verb in ("want", "m after", "re after", "chasing", "prefer"))
 JOBS = [
     Job(
         "gain",
-        only_with=r"gain|profit",
+        only_with=rf"{_NOT_A_GOAL}gain|gains? tax|profit",
         tool="calculate_tax_on_gain",
         named_by=r"gain (?:[a-z]+ ){1,6}\W?\d\S*|\d\S* (?:capital )?gain",
         prepare=_gain,
@@ -345,7 +358,8 @@ JOBS = [
     ),
     Job(
         "cgt",
-        only_with=r"cgt|gain|(sell|sold|sale|clear).*(tax|\bato\b)|tax.*(sell|sold|sale)|cost base",
+        only_with=rf"cgt|{_NOT_A_GOAL}gain|gains? tax|cost base"
+        r"|(sell|sold|sale|clear).*(tax|\bato\b)|tax.*(sell|sold|sale)",
         tool="calculate_cgt",
         prepare=_cgt,
         headlines={"net_capital_gain": "Taxable gain", "tax": "Tax"},

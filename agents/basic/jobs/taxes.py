@@ -1,5 +1,10 @@
 """Duty, land tax and income tax."""
 
+import re
+from dataclasses import replace
+
+from django.utils import timezone
+
 from agents.basic import wording
 from agents.basic.ask import Ask, Json
 from agents.basic.calculating import calculate
@@ -14,13 +19,15 @@ from properties.market.places.distance import km_between, point_of
 from properties.market.places.lookup import locate
 from strategies.finance.capital_gains.gains import REFORM_DAY
 from strategies.finance.rulebook import rule
+from strategies.finance.years import financial_year, year_name, years_later
 
 BUYERS = names("lives_there first_home passed_on part_share from_relative unbuilt pensioner")
 FAMILY = names("income income_each partner_income household_income dependants study_loan has_study_loan")
 _MAY_MOVE_IN = r"(?:our|my|a|the|family) home(?! loan)|ppor|for (?:us|ourselves|(?:our|the) family)"
 _SEVERAL = r"second|rentals|houses|properties|ips|units|blocks|places|another|next one|both"
 _SEVERAL_OTHERS = r"brothers|sisters|siblings|friends|mates|parents|cousins|others|partners|kids|children"
-_PARTNER = r"wife|husband|hubby|partner|spouse|married|couple|we"
+_SPOUSE = r"wife|husband|hubby|partner|spouse|married|couple"
+_PARTNER = f"{_SPOUSE}|we"
 _PARTS = {"half": 50, "third": 33.3333, "quarter": 25}
 _CITY_KM = 50
 _CAPITAL_OF = {"NSW": "Sydney", "VIC": "Melbourne", "QLD": "Brisbane", "WA": "Perth", "SA": "Adelaide"}
@@ -31,6 +38,30 @@ _OWN_LAND = r"my|our|(?:i|we) (?:own|have|hold)"
 _ALL_OF_IT = r"the lot|across|all|altogether|total|overall|everything|portfolio|(?:my|our) (?:properties|rentals|ips)"
 _OF_ONE_CASE = names("state places land_value value price home_land owner")
 _OVER_TIME = r"was|were|last (?:\w+ )?years|up from"
+
+
+def year_asked(form: Form) -> int | None:
+    """The financial year that is named, or spoken of as this one, the next or the last."""
+    form.account_for("year", "years_on")
+    if "years_on" in form.known:
+        return financial_year(timezone.localdate()) + int(form.known["years_on"])
+    return int(form.known["year"][:4]) if "year" in form.known else None
+
+
+def _tax_year(reading: Reading, earlier: Json) -> None:
+    """ "Tax in 2028" is for the year that ends then."""
+    for number in reading.named(""):
+        day, sentence = number.quantity, re.split(r"[.?!]\s", reading.text[: number.quantity.start])[-1]
+        if day.rough and day.text.endswith("06-30") and day.value > timezone.localdate().year - 3 and "tax" in sentence:
+            number.name, number.quantity = (
+                "year",
+                replace(day, kind="financial_year", text=year_name(int(day.value) - 1)),
+            )
+
+
+def _read_land_tax(reading: Reading, earlier: Json) -> None:
+    _tax_year(reading, earlier)
+    read_land(reading, earlier)
 
 
 def choose_buyer(form: Form) -> None:
@@ -92,6 +123,8 @@ def family(form: Form) -> None:
     """What sets the Medicare levy and its surcharge."""
     known = form.known
     if "owners" in form.given:
+        if len(form.given["owners"]) == 2 and form.ask.has(NO_PARTNER) and not form.ask.has(_SPOUSE):
+            form.set("couple", False)
         return
     if known.get("partner_at_home") and "partner_income" not in known:
         form.set("partner_income", 0, "partner_at_home")
@@ -166,6 +199,10 @@ def _joint_land(form: Form) -> None:
 def _land_tax(form: Form) -> None:
     known = form.known
     form.drop("owners", "property_type")
+    if year := year_asked(form):  # some states assess by the calendar year, and New Year's Day is in both kinds
+        day = years_later(timezone.localdate(), known["years_on"]) if "years_on" in known else f"{year + 1}-01-01"
+        form.set("as_of", str(day))
+        form.ask.said.pop("year", None)  # the answer names the state's own year
     several = "land_value" + EACH not in form.ask.fresh or (form.ask.has(_SEVERAL) and not form.ask.has(_OVER_TIME))
     if (values := form.known.get("land_value" + EACH)) and several:
         form.set("land_value", values[-1], "land_value" + EACH)
@@ -227,8 +264,24 @@ def _land_tax_owed(ask: Ask, turn: Turn) -> str:
     return wording.paragraphs(lead, bills, wording.warnings(about_land))
 
 
+def _partners_tax(form: Form) -> None:
+    """The household fills in what is saved of the partner, such as a study loan."""
+    known, row = form.known, Json(name="partner")
+    if "partner_income" not in known and "income" in form.ask.fresh and not form.ask.has("i|im|me"):
+        known["partner_income"], form.ask.said["partner_income"] = known.pop("income"), form.ask.said.pop("income")
+    if "partner_income" in known or not form.ask.profile.keys() & {"partner_income", "partner_taxable_income"}:
+        form.need("partner_income")
+        row["taxable_income"] = known.get("partner_income", 0)
+    form.drop("taxable_income", "partner_income")
+    form.set("owners", [row], "income", "of_partner")
+
+
 def _income_tax(form: Form) -> None:
     known = form.known
+    if year := year_asked(form):
+        form.set("year", year_name(year))
+    if known.get("of_partner") and "owners" not in form.given:
+        _partners_tax(form)
     if {"rent", "interest_paid"} <= known.keys() and not {"rental_loss", "rental_profit"} & set(form.ask.fresh):
         rent = form.total("rent") * (52 - form.total("vacancy_weeks")) * (1 - form.total("management_percent") / 100)
         result = round(rent - form.total("interest_paid", "depreciation", *COSTS))
@@ -238,12 +291,7 @@ def _income_tax(form: Form) -> None:
         if fact in known:
             form.set("rental_result", sign * known[fact], fact)
     to_buy = form.ask.has(r"(?:i|we) (?:buy|purchase)|buying|purchasing|(?:to|will|'ll) (?:buy|purchase)")
-    if (
-        "rental_loss" in known
-        and not to_buy
-        and "purchase_date" not in known
-        and known.get("year", "") >= str(REFORM_DAY.year)
-    ):
+    if "rental_loss" in known and not to_buy and "purchase_date" not in known and (year or 0) >= REFORM_DAY.year:
         form.need("purchase_date")  # it decides whether the loss is quarantined
     if "rental_result" not in form.given:
         form.account_for("joint")
@@ -290,7 +338,7 @@ JOBS = [
         minds=names("large"),
         circumstances=names("joint own_home part_private passed_on abroad"),
         by_size=("land_value",),
-        relabel=read_land,
+        relabel=_read_land_tax,
     ),
     Job(
         "income_tax",
@@ -303,5 +351,6 @@ JOBS = [
         circumstances=names("joint has_study_loan levy_surcharge abroad pensioner part_private"),
         by_size=("income",),
         means={"start_date": "purchase_date"},
+        relabel=_tax_year,
     ),
 ]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from math import ceil
@@ -26,6 +27,9 @@ def _in_months(reading: Reading, earlier: Json) -> None:
 
 
 def _flip(form: Form) -> None:
+    if "months" not in form.known and {"purchase_date", "sale_date"} <= form.known.keys():
+        bought, sold = (date.fromisoformat(form.known[fact]) for fact in ("purchase_date", "sale_date"))
+        form.set("months", round((sold - bought).days * 12 / 365), "sale_date")
     if " a " in form.ask.said.get("holding_costs", "") and form.need("months"):  # it was read by the year
         form.set("holding_costs", round(form.known["holding_costs"] * form.known["months"] / 12, 2), "holding_costs")
     form.from_profile("income")

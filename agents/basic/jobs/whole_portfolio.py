@@ -88,6 +88,8 @@ def _relabel(reading: Reading, earlier: Json) -> None:
             and re.search(r"\b(?:we'?re|we are|both) (?:both )?$", before)
         ):
             number.name = "age"
+        elif quantity.kind == "years" and before.endswith(("last ", "past ")):
+            number.name = ""
         elif quantity.kind == "years" and number.name in ("", "hold_years", "loan_years"):
             number.name, number.sure = "hold_years", True
     lone = reading.numbers[0] if len(reading.numbers) == 1 else None

@@ -8,6 +8,7 @@ from typing import Any
 from agents.basic.reading.choices import Phrase, choices
 from agents.basic.reading.labelling import Labelled, is_count, labelled
 from agents.basic.reading.labels import label_named
+from agents.basic.reading.months import with_years
 from agents.basic.reading.shorthand import in_full, in_plain_digits
 from agents.basic.reading.vocabulary import spelt_out
 from properties.formats import as_number, long_date, money
@@ -25,8 +26,8 @@ _NOT_A_RATE = re.compile(
 
 class Message:
     def __init__(self, written: str) -> None:
-        text = re.sub(r"[^\S\n]+", " ", written[:LONGEST_READ]).replace("’", "'").strip()
-        text = in_plain_digits(spelt_out(text))
+        text = re.sub(r"[^\S\n]+", " ", written[:LONGEST_READ]).strip()
+        text = with_years(in_plain_digits(spelt_out(re.sub("[’‘ʼ´`]", "'", text))))
         self.spots = [each for each in spots(text) if not text.lower().endswith("not ", 0, each.start)]
         self.wording = without_places(text, self.spots)
         if not self.spots and len(text.split()) < 9 and (name := unknown_name(text)) and name[0].isupper():

@@ -17,7 +17,8 @@ def table(name: str) -> dict[str, Any]:
 def any_of(words: list[str]) -> re.Pattern[str]:
     shared = table("shared")
     pattern = re.sub(r"<(\w+)>", lambda name: f"({'|'.join(shared[name[1]])})", "|".join(words))
-    return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])".replace("’", "'"))
+    # A contraction, as in "we've" or "isn't", begins a word of its own.
+    return re.compile(rf"(?:(?<![a-z])|(?=n?'))(?:{pattern})(?![a-z])".replace("’", "'"))
 
 
 @cache
