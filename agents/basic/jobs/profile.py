@@ -69,6 +69,9 @@ def _replies(reading: Reading, earlier: Json) -> None:
         for number in reading.named("rent")[: "housing_costs" not in reading.names]:
             number.name = "housing_costs"
     own_rent(reading, earlier)
+    if len(incomes := reading.named("income")) > 1 and reading.has(r"(?:last|past|previous) \w+(?: of)? years"):
+        for number in incomes:
+            number.name = "aside"
     short = len(reading.text.split()) <= 8
     if earlier["asking"] and not reading.numbers and short and reading.has(_DECLINING):
         reading.choices.append(Phrase("declined", True, 0, 0))
@@ -146,7 +149,7 @@ def _forget(ask: Ask, turn: Turn) -> str:
 
 _ABOUT_THEM = partial(
     Job,
-    takes=frozenset(PROFILE) | names("rent pay_after_tax income_each"),
+    takes=frozenset(PROFILE) | names("rent pay_after_tax"),
     means={"deposit": "savings", "loan_years": "hold_years"},
     relabel=_replies,
     continues=False,

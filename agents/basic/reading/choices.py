@@ -20,6 +20,7 @@ class Phrase:
     value: Any
     start: int
     end: int
+    jobs: tuple[str, ...] = ()  # the only ones for which it counts
 
 
 @cache
@@ -41,7 +42,7 @@ def choices(text: str) -> list[Phrase]:
             denied = _NOT.search(text[max(0, match.start() - 30) : match.start()])
             denied = None if "says" in row and _NO_LONGER.match(text, match.end()) else denied
             if (value := row.get("denied" if denied else "value")) is not None:
-                found.append(Phrase(row["name"], value, *match.span()))
+                found.append(Phrase(row["name"], value, *match.span(), tuple(row.get("jobs", ()))))
     # Of two mentions that end together, as in "not comfortable with debt", the longer is the truer.
     return sorted(found, key=lambda each: (each.end, -each.start))
 

@@ -40,7 +40,8 @@ class Message:
 
     def read(self, job: str) -> "Reading":
         """A word can label a number for one job and not for another."""
-        return Reading(self.text, labelled(self.text, self.quantities, job), list(self.choices), self.spots)
+        chosen = [each for each in self.choices if not each.jobs or job in each.jobs]
+        return Reading(self.text, labelled(self.text, self.quantities, job), chosen, self.spots)
 
 
 @dataclass

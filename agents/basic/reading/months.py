@@ -12,7 +12,7 @@ from properties.numbers.quantities import quantities
 _WORDS = {name: words.replace("’", "'") for name, words in table("months").items()}
 _MONTH = re.compile(_WORDS["month"], re.I | re.X | re.A)
 _EVENT = re.compile(rf"\b(?:(?P<done>{_WORDS['done']})|{_WORDS['to_do']})\b")
-_YEARS_ON = {"last": -1, "this": 0, "next": 1}
+_STEPS = {"last": -1, "this": 0, "next": 1}
 
 
 def as_an_event(written: str, event: str) -> str:
@@ -23,22 +23,29 @@ def as_an_event(written: str, event: str) -> str:
 
 def with_years(text: str) -> str:
     """From the end, so that a purchase can be put before the sale that follows it."""
+    text = re.sub(_WORDS["month_off"], _named, text, flags=re.I | re.A)
     for found in reversed(list(_MONTH.finditer(text))):
         if year := _year(found, text[: found.start("month")].lower(), text[found.end() :].lower()):
             text = f"{text[: found.end('date')]} {year}{text[found.end() :]}"
     return text
 
 
+def _named(found: re.Match[str]) -> str:
+    today = timezone.localdate()
+    year, month = divmod(12 * today.year + today.month - 1 + _STEPS[found[2].lower()], 12)
+    return f"{found[1]} in {MONTHS[month]} {year}"
+
+
 def _year(found: re.Match[str], before: str, after: str) -> int | None:
     today, month = timezone.localdate(), MONTHS.index(found["month"][:3].lower()) + 1
     if found["which"]:
-        return today.year + _YEARS_ON[found["which"].lower()]
+        return today.year + _STEPS[found["which"].lower()]
     clause = re.split(r"[.?!;]\s|\n", before)[-1]
     if not (events := list(_EVENT.finditer(clause))) or re.search(
         _WORDS["another_subject"], clause[events[-1].end() :]
     ):
         return None
-    selling = re.match(_WORDS["selling"], events[-1][0])
+    selling = re.search(_WORDS["selling"], events[-1][0])
     if events[-1]["done"] and not re.search(_WORDS["not_yet_done"], clause[: events[-1].start()]):
         limit = min([today, *([] if selling else _sale_days(after))])
         return limit.year - (date(limit.year, month, 1) >= limit)

@@ -29,6 +29,8 @@ def today(monkeypatch):
         ("bought in October, sold on 15 August", "bought in October 2025, sold on 15 August 2026"),
         ("buying in August 2028, selling in March", "buying in August 2028, selling in March 2029"),
         ("selling in June next year", "selling in June 2028"),
+        ("signed to sell on 20 June", "signed to sell on 20 June 2026"),
+        ("sold last month", "sold in jan 2027"),
         ("sold in August 2019", None),
         ("I bought a unit and the lease ends in March", None),
         ("what I sell may cover it", None),
