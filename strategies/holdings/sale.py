@@ -47,6 +47,7 @@ class SaleInput(Input):
     capital_works_claimed: Amount | None = advanced(None, "Capital works claimed", "In all, by the sale.")
     construction_cost: Amount | None = advanced(None, "Original construction cost")
     absence_rule: bool | None = advanced(None, "Use the six-year absence rule", "If left out: unless you own a home.")
+    income_support: bool = advanced(False, "Each owner receives Age Pension, JobSeeker or a like payment")
 
 
 class OwnersGain(Part):
@@ -217,7 +218,7 @@ def sale_of(holding: Holding, given: SaleInput, today: date) -> SaleEstimate:
     outlook = given.model_dump(include={"growth_percent", "inflation_percent"})
     then = year_of_sale(household.holdings, saved, owners, sold, today, outlook)
     losses = _losses(owners, then.carried, notes)
-    changes = given.model_dump(include={"inflation_percent"}, exclude_unset=True)
+    changes = given.model_dump(include={"inflation_percent", "income_support"}, exclude_unset=True)
     changes["owners"] = [
         each.model_copy(update={"quarantined_losses": carried.quarantined})
         for each, carried in zip(

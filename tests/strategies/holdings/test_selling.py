@@ -192,3 +192,10 @@ def test_losses_are_carried_however_far_off_the_sale_is(sell, call):
     call("capture_discovery_input", annual_income=130_000)
     sale = sell(RECENT | GEARED_TERMS | {"weekly_rent": 250}, sale_date=f"{TODAY.year + 35}-06-30")
     assert "losses carried to the sale" in sale["summary"]
+
+
+def test_a_pensioner_is_spared_the_minimum_tax(sell):
+    held = {"state": "QLD", "value": 415_000, "purchase_price": 400_000, "contract_date": "2027-08-02"}
+    given = EXACT | {"today": date(2029, 8, 2), "taxable_income": 0, "inflation_percent": 0}
+    assert sell(held, **given)["tax"] == 15_000 * 0.3
+    assert sell(held, income_support=True, **given)["tax"] == 0  # under the tax-free threshold
