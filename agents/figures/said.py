@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
 
 from agents.figures.workings import WORK_OUT, rests_on
-from agents.models import Kind, Run, Status, Step
-from properties.numbers.in_answers import BARE, MONEY, numbers_in
+from agents.models import RECENT_PROMPTS, Kind, Run, Status, Step
+from properties.numbers.in_answers import BARE, MONEY, Written, numbers_in
 from properties.numbers.numerals import PER_YEAR, numerals
 
 # Where a small bare number can only be thousands: "they want 799", "I earn 130", "60 saved".
@@ -21,13 +23,25 @@ NOTHING = re.compile(
 )
 
 
+class Prompt(NamedTuple):
+    numbers: list[Written]
+    yearly: set[Decimal]  # a year of each amount that has a period
+    says_nothing: bool
+
+
+@lru_cache(maxsize=2 * RECENT_PROMPTS)  # every turn looks through the earlier ones again
+def read_prompt(text: str) -> Prompt:
+    yearly = {each.value * PER_YEAR[each.per] for each in numerals(text) if each.per}
+    return Prompt(numbers_in(text), yearly, bool(NOTHING.search(text)))
+
+
 def numbers_said(prompts: set[str]) -> set[tuple[str, Decimal]]:
     """Each with its kind."""
     return {number for prompt in prompts for number in _numbers(prompt)}
 
 
 def _numbers(prompt: str) -> Iterator[tuple[str, Decimal]]:
-    for number in numbers_in(prompt):
+    for number in read_prompt(prompt).numbers:
         yield number.kind, number.value
         if number.kind == BARE and 10 <= number.value < 1000:
             before = prompt[max(0, number.start - 40) : number.start]
@@ -53,8 +67,8 @@ def amounts_said(run: Run) -> set[Decimal]:
     said |= {
         Decimal(str(step.figures[0][1])) for step in sums if rests_on(str(step.arguments["expression"]), list(numbers))
     }
-    yearly = {each.value * PER_YEAR[each.per] for prompt in prompts for each in numerals(prompt) if each.per}
+    yearly = {amount for prompt in prompts for amount in read_prompt(prompt).yearly}
     said |= {amount / times for amount in yearly for times in (1, 12, 52)}
-    if any(map(NOTHING.search, prompts)):
+    if any(read_prompt(prompt).says_nothing for prompt in prompts):
         said.add(Decimal(0))
     return said

@@ -7,18 +7,19 @@ from functools import partial
 from typing import Any
 
 from agents.figures.nearness import OWN_FIGURE, Words, stems_of, words_around, words_of_field
-from agents.figures.said import numbers_said
+from agents.figures.said import numbers_said, read_prompt
 from agents.figures.sources import exact, given_numbers, is_echo, numbers_by_field
 from agents.figures.workings import WORK_OUT, rests_on
 from agents.models import Kind, Run, Status, Step
 from agents.tools.registry import all_tools
 from properties.lib.schemas import flat_schema
-from properties.numbers.in_answers import BARE, Written, figures_in, numbers_in
+from properties.numbers.in_answers import BARE, Written, figures_in
 from strategies.profiles.facts import Facts
 from strategies.profiles.models import profile_of
 
 AS_INPUT = "input."  # begins the field of a figure that was given to a step
 RECENT_STEPS = 40  # the more figures there are to match, the likelier a wrong one matches by chance
+RIVAL_STEPS = 6  # of those that hold a figure, the newest whose words are weighed; follow-ups repeat many figures
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ def _likeliest(near: list[Origin], figure: Written, around: Words) -> Origin | N
     if len(near) < 2:
         return near[0] if near else None
     steps = list(dict.fromkeys(each.step for each in near))
+    near = [each for each in near if not each.step or each.step in steps[:RIVAL_STEPS]]
 
     def merit(source: Origin) -> tuple[int, bool, int, Decimal]:
         shared = len(around & source.words())
@@ -131,7 +133,7 @@ def _said(run: Run, steps: list[Step]) -> list[Origin]:
 
 
 def _words_said(prompts: set[str], value: Decimal) -> Words:
-    places = ((prompt, number) for prompt in prompts for number in numbers_in(prompt) if number.value == value)
+    places = ((prompt, each) for prompt in prompts for each in read_prompt(prompt).numbers if each.value == value)
     return OWN_FIGURE.union(*(words_around(prompt, number) for prompt, number in places))
 
 
