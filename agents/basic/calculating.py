@@ -41,7 +41,8 @@ def filled(job: Job, ask: Ask) -> Form:
 
 def unused(job: Job, form: Form) -> list[str]:
     """The labelled amounts that could change the answer, and are not in it."""
-    ask, idle = form.ask, job.beside | NEVER_INPUTS
+    ask, idle = form.ask, job.beside | NEVER_INPUTS | {"year_built"}  # a job that can use the year has done so
+    idle |= {"vacancy_weeks"} if ask.known.get("vacancy_weeks") == 0 else set()
     amounts = (fact for fact in ask.open if fact in ask.said or (fact == "state" + EACH and "state" in form.fields))
     return [fact for fact in amounts if fact not in form.used and fact.removesuffix(EACH) not in idle]
 

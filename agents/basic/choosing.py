@@ -43,6 +43,11 @@ _FOR_A_FIGURE = re.compile(
     r"\b(?:how (?:much|big|bad|many)|whats?|calculat\w+|work(?:ing)? (?:\w+ )?out|numbers?|rough\w*|estimate|ballpark"
     r"|total|pls|please)\b"
 )
+_FOR_ADVICE = re.compile(
+    r"^(?!.*\bhow much\b).*\b(?:what (?:else )?(?:can|could|should) (?:i|we) do|what (?:\w+ ){0,2}(?:levers|options)"
+    r"|any (?:tips|advice|ideas)|how (?:do|can) (?:i|we) (?:improve|boost|get (?:a?round|past))|too good|the catch"
+    r"|(?:eligible|qualify|too \w+) for the (?:\S+ ){0,3}(?:scheme|guarantee|deposit))\b"
+)
 _ELSEWHERE = re.compile(r"(?i)\W*(?:and|(?:what|how) about)(?: in| for)?(?: the)? the (?:town|state)\W*")
 _SETS_A_BRIEF = re.compile(
     r"(?<!n't )(?<!not )\b(?:set|save|make|create|start|store|record|put|add|change|update|new)\b[^.?!]*"
@@ -55,6 +60,7 @@ _ONE_MORE = re.compile(
 )
 _OF_A_TERM = re.compile(r"(?:what(?: is|'?s| are| does)|explain|define) (?!.*\b(?:my|our|the|it|this|that|x)\b).{1,40}")
 _A_QUESTION = r"^(?!.*\b(?:start|begin|strateg\w+|suit\w*)\b).*(?:\?|\b(?:what|how) (?:are|do|can|should)\b)"
+_QUESTION_WORDS = r"\b(?:how|why|which|explain\w*|know|understand|tell|tax\w*|vs|versus)\b|^(?:what|is|do|can|should)"
 _YES_OR_NO = re.compile(
     r"(?:^|[.?!,] |\b(?:and|but|so|or) )(?:can|is|are|do|does|should|will|am|why|could|worth|use)\b[^.!]*(?:\?|$)"
     r"|\b(?:right|yeah|yes|correct|true|allowed|they|it)\?"
@@ -100,6 +106,7 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
     near, words = job_index().scores(message.wording), len(message.text.split())
     terseness = min(1, max(0.15, 4 * len(first.numbers) / (words + 1) - 0.25))  # more numbers, so less meaning
     open_to = [name for name in near if name in JOBS and re.search(JOBS[name].only_with, message.text)]
+    open_to = [name for name in open_to if not (JOBS[name].not_for and re.search(JOBS[name].not_for, message.text))]
     tried = [*open_to[:LIKELIEST], *(("cash_flow", "loan", "discovery") if terseness > 0.3 else ()), last.job]
     asks = [read_as(JOBS[name], message, last, profile, asking) for name in dict.fromkeys(tried) if name in JOBS]
     if len(first.numbers) >= TELLING and not any(JOBS[ask.job].tool and _takes_it_all(ask) for ask in asks):
@@ -111,6 +118,8 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
 
     rules = search_guide(written, ask.all_of("state") or list(filter(None, [profile.get("state")])), 4)
     rule, is_sum = rules[0].score if rules else 0, bool(JOBS[ask.job].tool)
+    if rules and (is_sum or JOBS[ask.job].about_places) and _FOR_ADVICE.search(message.text):
+        score -= 4 * LEANING
     if is_sum:
         score += LEANING * (_leaning(ask) if first.numbers else -6 if _OF_A_TERM.fullmatch(message.text) else -1)
         score -= LEANING * min(3, _still_to_ask(ask)) * (words > SHORT / 2 and not (ask.follows or last.asked))
@@ -121,6 +130,13 @@ def understand(written: str, last: Ask, profile: Json, asking: list[str]) -> Ask
         ask.question = message.wording
     if ask.job == "unknown" and (about_them := read_as(JOBS["discovery"], message, last, profile, asking)).own:
         ask = about_them if first.numbers or "forget" in about_them.own else ask
+    if (
+        ask.job in ("explain", "unknown")
+        and 2 < words <= SHORT
+        and not re.search(rf"\?|{_QUESTION_WORDS}", message.text)
+    ):
+        about_them = read_as(JOBS["discovery"], message, last, profile, asking)
+        ask = about_them if about_them.own.get("goal") in ("growth", "income") else ask
     ask.entries = [each.entry.id for each in rules if each.score > rule - 0.1]
     close = near.get(ask.job, 0) - (0.25 if _YES_OR_NO.search(message.text) else 0.1)
     ask.asks_rule = words > SHORT and rule > max(FITS + 2 * LEANING, close)

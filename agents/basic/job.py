@@ -25,6 +25,7 @@ RUNNING = names("rent net_rent expenses council_rates water insurance strata mai
 RUNNING |= names("management_fee vacancy_weeks vacancy_percent yield")
 COSTS = ("expenses", "council_rates", "water", "insurance", "strata", "maintenance", "management_fee", "land_tax")
 NEVER_INPUTS = names("aside age bedrooms distance median")
+STORY = names("purchase_date start_date settlement_date hold_years lease_years year")  # no matter to a timeless sum
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,12 @@ class Job:
     headlines: Mapping[str, str] = field(default_factory=dict)  # results to set side by side, and their labels
     beside: frozenset[str] = frozenset()  # labelled amounts that cannot change the answer
     minds: frozenset[str] = names("money percent")  # kinds of unlabelled number that might
+    applies: tuple[float, ...] = ()  # percentages of the rules that it applies, which a user may name in passing
     circumstances: frozenset[str] = frozenset()  # it must honour these, or decline
     entry: str = ""  # the guide's entry for the rule that a bare sum rests on
 
     only_with: str = ""  # words that must be there, for a job that changes saved work or is easily mistaken
+    not_for: str = ""  # words that rule it out
     named_by: str = ""  # words that ask for it rather than a neighbour that takes the same figures
     left_by: str = ""  # words that ask something else, so that the message is no follow-up to it
     takes: frozenset[str] = frozenset()  # the facts that a job with no tool uses

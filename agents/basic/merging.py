@@ -1,6 +1,7 @@
 """Reading a message as one job, and laying its facts over those of the conversation."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -13,7 +14,7 @@ from agents.basic.reading.groups import deals, holdings
 from agents.basic.reading.labelling import Labelled
 from agents.basic.reading.labels import label_named
 from agents.basic.reading.message import EACH, Message, Reading, as_said
-from agents.basic.reading.own_facts import is_anecdote
+from agents.basic.reading.own_facts import is_anecdote, is_anothers
 from agents.tools.registry import all_tools
 from properties.formats import as_number, money
 from properties.market.places.in_messages import CAPITALS
@@ -40,6 +41,11 @@ _FOLLOWING = (
     r"^\W*(?:and|but|so(?=,| what| if)|ok|okay|now|actually|sorry|no)|what (?:about|if|happens)|how about"
     r"|instead|same|make (?:it|that)|^\W*(?:try|make|change|drop|use|set|bump|lower|raise|redo|re-?run|oops|wait)"
 )
+_OF_A_RULE = re.compile(r" (?:cgt |capital gains |medicare |serviceability )?(?:discount|rule|levy|buffer|minimum)\b")
+_OF_A_SHARE = re.compile(r" (?:share|stake|interest|of|that|which|i|we|my|owned|s?he)\b")
+_ASKED_FOR = re.compile(r"\b(?:asking|ask|listed|advertised|guided?|quoted|wanted|on the market)(?: \w+){0,2}\W*$")
+_AGREED = r"(?<!not )(?<!if )(?:accepted|agreed|paid|won|signed|exchanged|got it|settled on|under contract|secured)"
+_LET_FOR = re.compile(r"\b(?:assum\w+|let|rented|tenanted|occupied|based on)(?: \w+){0,2} $")
 ASKING = r"^\W*(?:what(?! if| about)|how(?! about)|which|where|why|is|can|should|will|do|does)\w* \S+ \S+"
 LEAVE_OUT = re.compile(
     r"\b(?:leave (?:\w+ ){0,2}out|ignore|without (?:it|that|them|those)|go ahead|never ?mind|forget)\b"
@@ -127,15 +133,39 @@ def _name_the_rest(job: Job, reading: Reading, last: Ask, asking: list[str]) -> 
 
 
 def _set_aside(job: Job, reading: Reading) -> None:
-    """A story about someone else is no input. Nor is the user's own working: the gap between two amounts given."""
-    if job.tool and not reading.names & {"joint", "someone_else", "from_relative", "part_share", "passed_on"}:
-        for number in reading.numbers:
-            number.name = "aside" if is_anecdote(reading.text, number.quantity.start) else number.name
+    """A story about someone else is no input. Nor is a rule's own rate, or the gap between two amounts given."""
+    is_story = job.tool and not reading.names & {"joint", "someone_else", "from_relative", "part_share", "passed_on"}
+    of_holdings = job.name in ("portfolio", "plan", "land_tax") and "passed_on" not in reading.names
+    for number in reading.numbers:
+        start = number.quantity.start
+        if (is_story and is_anecdote(reading.text, start)) or (of_holdings and is_anothers(reading.text, start)):
+            number.name, number.sure = "aside", True
+        elif not number.name and number.quantity.kind == "percent" and number.value in job.applies:
+            is_the_rule = reading.before(number).endswith("the ") or _OF_A_RULE.match(reading.after(number))
+            number.name = "aside" if is_the_rule and not _OF_A_SHARE.match(reading.after(number)) else ""
+    _price_agreed(reading)
+    _weeks_let(reading)
     amounts = [each.value for each in reading.numbers if each.name and each.quantity.kind == "money"]
     gaps = {abs(one - other) for one, other in combinations(amounts, 2)}
     for number in reading.named("") if len(amounts) > 2 else ():
         if number.value in gaps and re.search(r"\b(?:the|is it|is that) $", reading.before(number)):
             number.name = "aside"
+
+
+def _price_agreed(reading: Reading) -> None:
+    """What was asked for gives way to what was agreed."""
+    prices = [each for each in reading.numbers if each.name == "price" or each in reading.could_be("price")]
+    asked = [each for each in prices if _ASKED_FOR.search(reading.before(each))]
+    if len(asked) == 1 < len(prices) and reading.has(_AGREED):
+        asked[0].name, asked[0].sure = "aside", True
+
+
+def _weeks_let(reading: Reading) -> None:
+    """Let for 50 weeks is vacant for 2."""
+    for number in reading.named("") if "vacancy_weeks" not in reading.names else ():
+        is_let = number.value == 52 or (40 <= number.value < 52 and _LET_FOR.search(reading.before(number)))
+        if number.quantity.kind == "weeks" and is_let:
+            number.name, number.quantity = "vacancy_weeks", replace(number.quantity, value=52 - number.value)
 
 
 def _taken_by(job: Job) -> set[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agents.basic.ask import Json
 from agents.basic.form import Form
-from agents.basic.job import COSTS, LOAN, PERSON, RUNNING, Job, names
+from agents.basic.job import COSTS, LOAN, PERSON, RUNNING, STORY, Job, names
 from agents.basic.reading.message import EACH, Reading
 from strategies.finance.rulebook import rule
 from strategies.finance.years import days_between, financial_year, year_name, year_start
@@ -21,7 +21,8 @@ _ARITHMETIC = re.compile(r"[\d$(][\d$,.%km() ]*(?:(?:\*\*|[-+*/x×÷^]) ?[\d$(][
 def _formula(name: str, row: Json) -> Job:
     sums = [each | {"of": re.sub(r"\bcosts\b", " ".join(COSTS), each["of"])} for each in row.pop("sums")]
     taken = names(" ".join(facts for each in sums for _, facts in _TERM.findall(each["of"])))
-    row |= {"beside": PERSON - taken - set(row.get("means", ())) | set(row.get("beside", ()))}
+    background = PERSON if "hold_years" in taken else PERSON | STORY
+    row |= {"beside": background - taken - set(row.get("means", ())) | set(row.get("beside", ()))}
     row |= {"by_size": tuple(row.get("by_size", ())), "minds": names("money percent weeks days")}
     return Job(name, tool="work_out", prepare=partial(_work, sums=sums), **row)
 

@@ -76,7 +76,11 @@ def _borrowing(form: Form) -> None:
     _loans_held(form)
     if not (form.given.keys() & {"annual_income", "household_income", "savings"} or "holdings" in form.ask.profile):
         form.need("income")
-    elif "savings" in form.given and "state" not in form.given and not form.ask.has(r"borrow\w*|lend"):
+    elif (
+        "savings" in form.given
+        and "state" not in form.given
+        and not form.ask.has(r"borrow\w*|lend|(?:of|size|big a|what) loan")
+    ):
         form.need("state")  # its duty sets the price, but not the loan
     if "existing_debt" in form.given or "holdings" in form.ask.profile:
         form.account_for("other_property")
@@ -155,8 +159,10 @@ JOBS = [
         only_with=r"borrow|lend|afford|capacity|approv|price range|loan|(?<!in the )bank|service|buy|spend|budget",
         tool="calculate_borrowing_power",
         named_by=r"how much (?:more )?(?:can|could) (?:i|we|s?he|they) (?:borrow|afford)"
+        r"|(?:what|how big a)(?: \w+){0,2} (?:loan|mortgage) (?:can|could|would) (?:i|we) (?:get|qualify)"
         r"|first[ -](?:home|place|house).* (?:what|how much)(?: \w+)? (?:can|could) (?:i|we) (?:afford|spend)",
         prepare=_borrowing,
+        applies=(3,),
         headlines={"max_price": "Highest price"},
         beside=names("price budget adults start_date purchase_date super_balance hold_years"),
         circumstances=names("has_study_loan other_property abroad scheme"),

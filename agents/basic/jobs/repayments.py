@@ -24,6 +24,8 @@ _SWITCHING = (
     r"refi|switch|cash.?back|break.?(?:cost|fee|even)|discharge|(?:other|new|different) (?:lender|bank)"
     r"|mov(?:e|ing) (?:to|banks|my|our|the)"
 )
+_REVERTS = r"revert\w*|then|after\w*|ends?|ending|expir\w+|roll\w*|finish\w*|thereafter"
+_BREAK = re.compile(r"[,.;?]|\b(?:then|or|and|but|vs|after)\b")
 _OFFERED = re.compile(r"\b(?:offer\w*|quot\w+|new|to|get|got|found|do)\b")
 _PAID_NOW = re.compile(r"\b(?:current\w*|now|paying|from|(?:i'?m|i am|we'?re|we are) on)\b")
 
@@ -33,6 +35,15 @@ def either_loan(form: Form, interest_only: Json, repaying: Json) -> None:
         form.asking += ["interest_rate"] if form.variants else []
         form.variants = {"Interest only": interest_only, "P&I": repaying}
         form.known.pop("interest_only", None)
+
+
+def _fixed_rate_first(reading: Reading) -> None:
+    if len(rates := reading.named("interest_rate")) == 2:
+        first, second = (each.quantity for each in rates)
+        its_own, *between = _BREAK.split(reading.text[first.end : second.start])
+        if between and "fix" not in reading.before(rates[0]) + its_own:
+            is_later = "fix" in between[-1] or reading.after(rates[1]).startswith(" fix")
+            rates[0].quantity, rates[1].quantity = (second, first) if is_later else (first, second)
 
 
 def _terms(reading: Reading, earlier: Json) -> None:
@@ -45,6 +56,7 @@ def _terms(reading: Reading, earlier: Json) -> None:
             number.name = "interest_rate"
     for number in reading.could_be("interest_rate"):
         number.name = "interest_rate" if reading.has("fixed") or number.value % 1 else ""
+    _fixed_rate_first(reading)
     if "price" not in reading.names and "loan" not in reading.names and reading.has("deposit|down"):
         reading.fill("price")
     for number in reading.named("") if reading.has("interest[ -]only|io") else ():
@@ -72,13 +84,15 @@ def _loan(form: Form) -> None:
     elif "loan_years" not in known:
         form.notes.append(f"I took the term to be {USUAL_YEARS} years.")
     rates = known.get("interest_rate" + EACH, [])
-    if "fixed_years" in known and len(rates) == 2:
+    if "fixed_years" in known and len(rates) == 2 and known.setdefault("reverts", form.ask.has(_REVERTS)):
         form.set("interest_rate", rates[0], "interest_rate" + EACH)
         form.set("revert_rate", rates[1])
     elif len(rates) == 2 and known.get("either_loan"):
         form.set("interest_rate", max(rates), "interest_rate" + EACH)
         form.notes.append("I took the dearer rate to be the interest-only one.")
     elif rates:
+        form.drop("fixed_years")  # a fixed rate on offer is set beside today's
+        form.account_for("fixed_years")
         form.set("interest_rate", rates[0], "interest_rate" + EACH)
         form.variants = {f"At {rate}%": {"interest_rate": rate} for rate in rates[:4]}
     elif form.given.get("rate_change") and not form.ask.follows:
@@ -189,7 +203,7 @@ JOBS = [
     ),
     _LOAN(
         "offset",
-        only_with=rf"lump[ -]sum|(?=.*offset).*(?:{_LIFETIME}|\d+ ?y)",
+        only_with=rf"lump[ -]sum|(?=.*offset).*(?:{_LIFETIME})|^(?!.*\bfix)(?=.*offset).*\d ?y",
         prepare=_offset,
         headlines={"interest_saved": "Interest saved"},
         means={"owing": "loan", "hold_years": "loan_years", "savings": "offset"},

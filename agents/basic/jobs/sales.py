@@ -90,6 +90,8 @@ def _dates_in_order(reading: Reading, earlier: Json) -> None:
 def _costs_at_each_end(reading: Reading) -> None:
     """Plain "costs" belong to the price before them. What the property earns is not its owner's income."""
     end = ""
+    if "sale_price" in reading.names and reading.has("bought|purchased"):
+        reading.fill("price")
     for work, when in pairwise(reading.numbers):
         if work.name == "renovation" and not when.name and when.quantity.kind == "date":
             when.name = "aside" if when.quantity.text < REFORM_DAY.isoformat() else ""
@@ -263,8 +265,7 @@ def _sale_of_a_saved_one(form: Form, name: str) -> None:
     if "partner_income" in form.known:
         form.set("owners", [{"name": "partner", "taxable_income": form.known["partner_income"]}], "partner_income")
     form.notes.append(f"This is for {literal(name)}, as it is saved in your [portfolio](/portfolio).")
-    if (_sale_day(form) or date.min) < REFORM_DAY:
-        form.account_for("income_support")
+    _sale_day(form)
 
 
 def _cgt(form: Form) -> None:
@@ -351,6 +352,7 @@ JOBS = [
         tool="calculate_tax_on_gain",
         named_by=r"gain (?:[a-z]+ ){1,6}\W?\d\S*|\d\S* (?:capital )?gain",
         prepare=_gain,
+        applies=(50, 30),
         beside=LOAN | names("savings sale_date purchase_date year"),
         circumstances=_SALES,
         means={"rental_loss": "capital_losses"},
@@ -362,6 +364,7 @@ JOBS = [
         r"|(sell|sold|sale|clear).*(tax|\bato\b)|tax.*(sell|sold|sale)",
         tool="calculate_cgt",
         prepare=_cgt,
+        applies=(50, 30),
         headlines={"net_capital_gain": "Taxable gain", "tax": "Tax"},
         beside=LOAN | names("savings rent net_rent year_built year hold_years"),
         minds=names("money date"),

@@ -158,7 +158,11 @@ def drop_place(ask: Ask, turn: Turn) -> str:
         return _drop_holding(turn)
     if "places" not in ask.fresh:
         return wording.question(ask, "places")
-    return wording.summary(turn.run("remove_from_shortlist", {"item": ask.known["places"][0]["name"]}))
+    name = ask.known["places"][0]["name"]
+    result = turn.run("remove_from_shortlist", {"item": name})
+    if "not found" in result.get("error", ""):
+        return f"{literal(name)} is not on your [shortlist](/shortlist), so I removed nothing."
+    return wording.summary(result)
 
 
 def reject_place(ask: Ask, turn: Turn) -> str:

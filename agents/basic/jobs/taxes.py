@@ -24,7 +24,9 @@ from strategies.finance.years import financial_year, year_name, years_later
 BUYERS = names("lives_there first_home passed_on part_share from_relative unbuilt pensioner")
 FAMILY = names("income income_each partner_income household_income dependants study_loan has_study_loan")
 _MAY_MOVE_IN = r"(?:our|my|a|the|family) home(?! loan)|ppor|for (?:us|ourselves|(?:our|the) family)"
-_SEVERAL = r"second|rentals|houses|properties|ips|units|blocks|places|another|next one|both"
+_SEVERAL = (
+    r"second|rentals|houses|properties|ips|units|blocks|places|another|next one|both|(?:land|site) values|ip ?(?:2|two)"
+)
 _SEVERAL_OTHERS = r"brothers|sisters|siblings|friends|mates|parents|cousins|others|partners|kids|children"
 _SPOUSE = r"wife|husband|hubby|partner|spouse|married|couple"
 _PARTNER = f"{_SPOUSE}|we"
@@ -50,13 +52,13 @@ def year_asked(form: Form) -> int | None:
 
 def _tax_year(reading: Reading, earlier: Json) -> None:
     """ "Tax in 2028" is for the year that ends then."""
-    for number in reading.named(""):
+    for number in reading.numbers:
         day, sentence = number.quantity, re.split(r"[.?!]\s", reading.text[: number.quantity.start])[-1]
-        if day.rough and day.text.endswith("06-30") and day.value > timezone.localdate().year - 3 and "tax" in sentence:
-            number.name, number.quantity = (
-                "year",
-                replace(day, kind="financial_year", text=year_name(int(day.value) - 1)),
-            )
+        is_a_year = not number.name and day.rough and day.text.endswith("06-30")
+        is_a_year |= day.kind == "number" and not day.per and sentence.endswith(" for ")
+        if is_a_year and -3 < day.value - timezone.localdate().year < 30 and "tax" in sentence:
+            number.name, number.sure = "year", True
+            number.quantity = replace(day, kind="financial_year", text=year_name(int(day.value) - 1))
 
 
 def _read_land_tax(reading: Reading, earlier: Json) -> None:
@@ -196,6 +198,33 @@ def _joint_land(form: Form) -> None:
         form.notes = [note for note in form.notes if "shares" not in note]
 
 
+def _state_by_state(form: Form, saved: list[str]) -> None:
+    """Land is never added up across states."""
+    known, values = form.known, form.ask.all_of("land_value")
+    if {"land_value", "land_value" + EACH} & set(form.ask.fresh) and "land_states" not in form.ask.fresh:
+        known.pop("land_states", None)
+    states, where = form.ask.all_of("state"), known.get("land_states", [])
+    if states and set(states) <= set(where) and "owners" not in form.given:
+        held = {state: [x for x, each in zip(values, where, strict=True) if each == state] for state in states}
+        runs = {
+            state: {"state": state, "land_value": last} | ({"other_land_value": sum(others)} if others else {})
+            for state, (*others, last) in held.items()
+        }
+        form.drop("other_land_value")
+        form.account_for("land_value" + EACH)
+    elif (
+        len(states) > 1 and set(states) <= set(saved) and not known.keys() & (_OF_ONE_CASE - {"places"}) and not values
+    ):
+        runs = {state: {"state": state} for state in states}
+    else:
+        return
+    form.given |= runs[min(runs, key=lambda state: len(runs[state]))]  # so none inherits another's land
+    if len(runs) > 1:
+        form.variants = runs
+        form.account_for("state" + EACH)
+    form.notes.append("Each state taxes only the land within it.")
+
+
 def _land_tax(form: Form) -> None:
     known = form.known
     form.drop("owners", "property_type")
@@ -213,6 +242,7 @@ def _land_tax(form: Form) -> None:
     worth = [fact for fact in ("value", "price") if fact in known]
     is_home = form.ask.has(r"on (?:my|our|the) (?:own |family )?(?:home|ppor)") and not known.get("lets_it")
     saved = [each.get("state") for each in form.ask.profile.get("holdings", ()) if each["use"] != "home"]
+    _state_by_state(form, saved)
     if len(set(saved)) == 1 and saved[0] and not known.keys() & {"state", "places", "land_value", *worth}:
         form.set("state", saved[0])
     if form.given.get("state") in saved and (form.ask.has(_MORE_LAND) or form.ask.has(_OWN_LAND)):
@@ -243,11 +273,16 @@ def _land_tax_owed(ask: Ask, turn: Turn) -> str:
     states = {each.get("state") for each in ask.profile.get("holdings", ()) if each["use"] != "home"}
     given = {fact.removesuffix(EACH) for fact in (ask.fresh if ask.has(_ALL_OF_IT) else ask.known)}
     described = given & _OF_ONE_CASE or ask.spare or ask.has(_MORE_LAND) or ask.has("home|ppor")
+    job = next(job for job in JOBS if job.name == ask.job)
     if described or not (len(states) > 1 or (states and ask.has(_ALL_OF_IT))):
-        return calculate(next(job for job in JOBS if job.name == ask.job), ask, turn)
+        return calculate(job, ask, turn)
+    ask.known = {fact: value for fact, value in ask.known.items() if fact.removesuffix(EACH) not in _OF_ONE_CASE}
+    if ("year" in ask.known or ask.known.get("years_on")) and all(states):  # the portfolio's bills are today's
+        ask.known |= {"state" + EACH: sorted(states)} if len(states) > 1 else {"state": min(states)}
+        ask.open = [fact for fact in ask.open if fact in ask.known]
+        return calculate(job, ask, turn)
     if "error" in (result := turn.run("calculate_portfolio")):
         return wording.summary(result)
-    ask.known = {fact: value for fact, value in ask.known.items() if fact.removesuffix(EACH) not in _OF_ONE_CASE}
     ask.calculation, ask.open = {"calculator": "calculate_portfolio", "input": {}}, []
     if result.get("land_tax") is None:
         lead = "The total is unknown until each rental in your [portfolio](/portfolio) has a state."
@@ -310,7 +345,8 @@ JOBS = [
     Job(
         "duty",
         only_with=r"(?s)^(?!\D*(deduct|claim)\D*$|.*\bpaid \S*\d\S* (in |of )?(stamp|duty))"
-        r".*(dut[yi]|stamp|\bsd\b|government|\bsro\b|\bgrant|fhog)",
+        r".*(dut[yi]|stamp|\bsd\b|\bgrant|fhog)"
+        r"|^(?!.*(scheme|guarantee|% deposit|help to buy|(land|site) value)).*(government|\bsro\b|\bosr\b|revenue)",
         tool="calculate_stamp_duty",
         prepare=_duty,
         headlines={"duty": "Stamp duty", "surcharge": "Foreign surcharge"},
@@ -327,7 +363,8 @@ JOBS = [
     Job(
         "land_tax",
         _land_tax_owed,
-        only_with=r"land ?tax|(site|unimproved|land) value.*(bill|tax|owe|pay|threshold)",
+        only_with=r"land ?tax|(site|unimproved|land) value.*(bill|tax|owe|pay|threshold|revenue|\bsro|\bosr)"
+        r"|(revenue|\bsro|\bosr).*(site|unimproved|land) value",
         tool="calculate_land_tax",
         prepare=_land_tax,
         headlines={"land_tax": "Land tax"},
@@ -345,6 +382,7 @@ JOBS = [
         only_with=r"\btax|\bato\b|refund|take.home|medicare|\bmls\b|\b293\b|(hecs|help|study loan) repay",
         tool="calculate_income_tax",
         prepare=_income_tax,
+        applies=(2,),
         headlines={"total": "Tax"},
         beside=names("savings price value owing loan hold_years"),
         minds=names("money percent weeks days"),

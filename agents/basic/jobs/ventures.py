@@ -104,5 +104,13 @@ JOBS = [
         means={"value": "price"},
         relabel=_lease_in_years,
     ),
-    Job("smsf", tool="check_smsf", prepare=_smsf, beside=PERSON - names("deposit"), by_size=("price", "rent")),
+    Job(
+        "smsf",
+        not_for=r"(?s)^(?!.*(smsf|self.?managed|\bfund|lrba|\b(with|use|using|through) (it|that|(my |our )?super)))"
+        r".*(\d\w* (in |of )?(my |our )?super|super( balance| is| of)* \W?\d)",  # a balance, told in passing
+        tool="check_smsf",
+        prepare=_smsf,
+        beside=PERSON - names("deposit"),
+        by_size=("price", "rent"),
+    ),
 ]

@@ -85,7 +85,7 @@ def _relabel(reading: Reading, earlier: Json) -> None:
         elif (
             quantity.kind == "number"
             and 18 <= quantity.value <= 80
-            and re.search(r"\b(?:we'?re|we are|both) (?:both )?$", before)
+            and (re.search(r"\b(?:we'?re|we are|both) (?:both )?$", before) or not quantity.start)
         ):
             number.name = "age"
         elif quantity.kind == "years" and before.endswith(("last ", "past ")):

@@ -8,7 +8,8 @@ from agents.basic.reading.labelling import Labelled
 from properties.market.places.in_messages import Spot
 
 _KIND = re.compile(
-    r"\b(?:(?P<home>home(?! loan)|ppor|residence|(?:my|our) (?:own )?(?:house|place)|live in)"
+    r"\b(?:(?P<home>home(?! loan)|ppor|residence|(?:my|our) (?:own )?(?:house|place)|live in"
+    r"|(?:my|our) own (?:unit|apartment|flat))"
     r"|(?P<commercial>warehouse|shop|office|commercial)|(?P<rental>rentals?|investments?|ip(?:s|\d)?|units?|apartments?))\b"
 )
 

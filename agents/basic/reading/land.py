@@ -11,7 +11,14 @@ JOINT, OWN, PARTNERS = "joint", "own", "partners"
 _OF_THE_HOME = re.compile(r"\b(?:home|ppor|live in|residence)\b(?!.*\b(?:rental|ip|investment))")
 _A_DWELLING = re.compile(r" (?:[a-z]+ +){0,2}(?:house|unit|apartment|town ?house|villa|property|rental|ip)\b")
 _OF_LAND = re.compile(r"\b(?:land(?! ?tax)|site|unimproved|a?uv|blocks?)\b")
-_OF_A_PRICE = re.compile(r"\b(?:sell\w*|sold|fetch\w*|go for|market|get for|listed|insured|improved)\b")
+_OF_A_PRICE = re.compile(
+    r"\b(?:sell\w*|sold|fetch\w*|go for|market|get for|listed|insured|(?:capital )?improved|civs?|capital values?"
+    r"|paid|bought|apprais\w+)\b"
+)
+_NEXT_IN_A_LIST = re.compile(r"(?:\W|\b(?:and|x|in|for|at|the|other|one|about)\b|\([^)]*\))*")
+_WHERE_THEY_WENT = re.compile(
+    r"\b(?:(?:post\w+|mov\w+|relocat\w+|transferr\w+|deployed|seconded|off) to|(?:work\w*|job|posting|stationed) in) $"
+)
 _BREAK = re.compile(r"[.?!;,]\s|\b(?:plus|but|and)\b")
 _OTHER = r"(?:wife|husband|hubby|partner|spouse|brother|sister|she|he)"
 _BOTH = re.compile(rf"{_OTHER} and (?:i|me)\b|\bme and (?:my )?{_OTHER}")
@@ -48,6 +55,32 @@ def _holders(reading: Reading, values: list[Labelled]) -> list[str]:
     return [next(filter(None, [*found[place::-1], *found]), JOINT) for place in range(len(found))]
 
 
+def _valuation(reading: Reading, number: Labelled) -> str:
+    """What an amount with no label is, beside a land value. After another kind of value it may be either."""
+    clause, earlier = _clause(reading, number), reading.numbers[: reading.numbers.index(number)]
+    last = next((each.name for each in reversed(earlier) if each.quantity.kind == "money"), "land_value")
+    if _OF_A_PRICE.search(clause):
+        return "value"
+    if last == "land_value" or _OF_LAND.search(clause):
+        return "land_value"
+    return "value" if last in ("value", "price", "aside") and _NEXT_IN_A_LIST.fullmatch(reading.before(number)) else ""
+
+
+def _states(reading: Reading, values: list[Labelled]) -> list[str]:
+    """The state of each, where places come before their amounts all through, or after them."""
+    spots = [each for each in reading.spots if each.state and not each.home]
+    offices = [match.span() for match in re.finditer(r"\w+ revenue", reading.text)]
+    spots = [each for each in spots if not any(start <= each.start < end for start, end in offices)] or spots
+    starts = [each.quantity.start for each in values]
+    if spots[0].start < starts[0] and spots[-1].start < starts[-1]:
+        if any(re.match(r" (?:of land )?(?:in |\()", reading.after(each)) for each in values):
+            return []
+        return [str([each for each in spots if each.start < start][-1].state) for start in starts]
+    if spots[0].start > starts[0] and spots[-1].start > starts[-1]:
+        return [str(next(each for each in spots if each.start > start).state) for start in starts]
+    return []
+
+
 def read_land(reading: Reading, earlier: dict[str, Any]) -> None:
     has_land = bool(_OF_LAND.search(reading.text))
     for number in reading.numbers:
@@ -60,7 +93,9 @@ def read_land(reading: Reading, earlier: dict[str, Any]) -> None:
         if is_large and not has_land and _A_DWELLING.match(reading.after(number)):
             number.name = "value"
         elif is_large and has_land and not number.name and "land_value" in reading.names:
-            number.name = "value" if _OF_A_PRICE.search(_clause(reading, number)) else "land_value"
+            number.name, number.sure = _valuation(reading, number), True
+        elif is_large and number.name != "land_value" and _OF_A_PRICE.search(reading.before(number)):
+            number.sure = number.sure or "land_value" in reading.names
         elif number.quantity.kind == "percent" and len(reading.could_be("share")) > 1:
             for each in reading.could_be("share"):
                 each.name = "share" if each.quantity.kind == "percent" else ""
@@ -69,6 +104,13 @@ def read_land(reading: Reading, earlier: dict[str, Any]) -> None:
     for number in reading.named("land_value"):
         if _OF_THE_HOME.search(reading.before(number)):
             number.name = "home_land"
+    here = [each for each in reading.spots if not _WHERE_THEY_WENT.search(reading.text[: each.start])]
+    if any(each.state and not each.home for each in here):
+        reading.spots = here
+    states = {each.state for each in reading.spots if each.state and not each.home}
+    if values := reading.named("land_value"):
+        paired = _states(reading, values) if len(states) > 1 else []
+        reading.choices += [Phrase("land_states", paired, 0, 0)] if set(paired) == states != set() else []
     is_joint = earlier.get("joint") or any(each.name == "joint" and each.value for each in reading.choices)
     if (is_joint or reading.has(_IN_THEIR_NAME)) and (values := reading.named("land_value")):
         holders = _holders(reading, values)

@@ -46,6 +46,14 @@ def is_anecdote(text: str, start: int) -> bool:
     return bool(re.search(r"\b(?:i|im|we|mine|ours)\b[^.?!]*\d", rest)) and not re.search(_WORDS["together"], rest)
 
 
+def is_anothers(text: str, start: int) -> bool:
+    """Whether it is said of a property that someone else owns, in a message that is about the user's own."""
+    owners = list(re.finditer(_WORDS["anothers"], text[:start]))
+    if not owners or re.search(_WORDS["own_again"], text[owners[-1].end() : start]):
+        return False
+    return bool(re.search(r"\b(?:i|im|ive|we|mine|ours|(?:my|our) own)\b", text))
+
+
 def is_partners(text: str, start: int) -> bool:
     """Whether "he" or "she" here is the user's partner: the last person named, or with nobody named, half of "we"."""
     people = list(
