@@ -19,6 +19,8 @@ LONGEST_READ, MOST_NUMBERS = 3000, 60
 EACH = "_each"  # a fact that was given two values is a list under this suffix, which few jobs take
 _UNITS = {"percent": "%", "years": " years", "months": " months", "weeks": " weeks", "days": " days", "km": " km"}
 _OF_SOMETHING = re.compile(r" (?:of|in|for|from|to|off|towards?)\b")
+_TIME_GONE = re.compile(r" (?:ago|later|now|on\b(?! (?:a|the)\b)|of (?!re?pay|payments|p ?&|principal))")
+_TIME_SPENT = re.compile(r"\b(?:after|last|past|been|had|spent|waited|married)\b[^,;]{0,20}$")
 _NOT_A_RATE = re.compile(
     r" (?!io|i/o|int|p ?[&+] ?i|p and i|principal|p\.?a|variable|fixed)(?:stamp|tax|mins?|of|last)\b"
 )
@@ -82,7 +84,8 @@ class Reading:
         if name == "interest_rate":
             found = [each for each in found if not _NOT_A_RATE.match(self.after(each)) and 3 < each.value < 9.5]
         if name == "loan_years":  # a few years is more likely part of the story
-            found = [each for each in found if each.value >= 10]
+            found = [each for each in found if each.value >= 10 and not _TIME_GONE.match(self.after(each))]
+            found = [each for each in found if not _TIME_SPENT.search(self.before(each))]
         if name == "income":  # it is rarely left unnamed beside the household's, and is never "40k of that"
             found = [each for each in found if not _OF_SOMETHING.match(self.after(each))]
             found = [] if "household_income" in self.names else found
