@@ -93,9 +93,13 @@ class Run(models.Model):
     @cached_property
     def recent_prompts(self) -> set[str]:
         """What the user has said in the conversation, up to this turn."""
-        recent = (self.number - RECENT_PROMPTS, self.number)
-        runs = Run.objects.filter(conversation_id=self.conversation_id, number__range=recent)
-        return set(runs.values_list("prompt", flat=True))
+        return set(self.recent(RECENT_PROMPTS).values_list("prompt", flat=True))
+
+    def recent(self, turns: int) -> models.QuerySet["Run"]:
+        """This turn and so many before it. For their steps use `run__in`: on a join, SQLite may scan for each run."""
+        return Run.objects.filter(
+            conversation_id=self.conversation_id, number__range=(self.number - turns, self.number)
+        )
 
 
 class Step(models.Model):

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
+from agents.engine.history import WHOLE_TURNS
 from agents.engine.offers import OPEN_TOOLS, in_full, opener
 from agents.engine.tree import Tree
-from agents.models import Kind, Status, Step
+from agents.models import Status, Step
 from agents.tools.registry import tools_of
 from strategies.calculators import CALCULATORS
 
@@ -58,7 +59,5 @@ def _name(offer: Offer) -> str:
 
 
 def _used_before(tree: Tree, among: set[str]) -> list[str]:
-    earlier = Step.objects.filter(
-        run__conversation_id=tree.run.conversation_id, run__number__lt=tree.run.number, kind=Kind.TOOL, name__in=among
-    )
+    earlier = Step.objects.filter(run__in=tree.run.recent(WHOLE_TURNS).exclude(id=tree.run.id), name__in=among)
     return list(earlier.order_by("-finished_at").values_list("name", flat=True)[:CARRIED_OVER])

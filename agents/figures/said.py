@@ -61,9 +61,7 @@ def amounts_said(run: Run) -> set[Decimal]:
     numbers = numbers_said(prompts)
     said = {value for kind, value in numbers if kind in (MONEY, BARE)}
     said |= {value * 1000 for kind, value in numbers if kind == BARE and 10 <= value < 1000}
-    sums = Step.objects.filter(
-        run__conversation_id=run.conversation_id, kind=Kind.TOOL, name=WORK_OUT, status=Status.DONE
-    )
+    sums = Step.objects.filter(run__in=run.recent(RECENT_PROMPTS), kind=Kind.TOOL, name=WORK_OUT, status=Status.DONE)
     said |= {
         Decimal(str(step.figures[0][1])) for step in sums if rests_on(str(step.arguments["expression"]), list(numbers))
     }

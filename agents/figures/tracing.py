@@ -82,8 +82,7 @@ def _likeliest(near: list[Origin], figure: Written, around: Words) -> Origin | N
 
 def sources_of(run: Run, steps: list[Step]) -> list[Origin]:
     earlier = Step.objects.filter(
-        run__conversation_id=run.conversation_id,
-        run__number__range=(run.number - RECENT_STEPS, run.number - 1),
+        run__in=run.recent(RECENT_STEPS).exclude(id=run.id),
         kind=Kind.TOOL,
         status=Status.DONE,
     ).only("name", "input", "resolved", "figures")
