@@ -39,8 +39,9 @@ def _was_read(tree: Tree, step: Step) -> bool:
     read = Q(status=Status.DONE, compact__has_key="notice")
     read |= Q(status__in=(Status.DONE, Status.FAILED), name__in=[tool.name for tool in tools if tool.outside])
     read |= Q(status=Status.FAILED, name__in=[tool.name for tool in tools if tool.quotes])
-    steps = Step.objects.filter(read, kind=Kind.TOOL, run__conversation_id=run.conversation_id)
-    messages = Run.objects.filter(conversation_id=run.conversation_id, number__lte=run.number)
+    runs = Run.objects.filter(conversation_id=run.conversation_id)
+    steps = Step.objects.filter(read, kind=Kind.TOOL, run__in=runs)
+    messages = runs.filter(number__lte=run.number)
     return steps.exclude(id__in=_unseen_by(tree, step)).exists() or any(
         map(is_advertisement, messages.values_list("prompt", flat=True))
     )

@@ -42,8 +42,7 @@ def _latest_calculations(caller: Caller) -> list[Seen]:
     if caller.conversation_id is None:
         return []
     steps = Step.objects.filter(
-        run__conversation_id=caller.conversation_id,
-        run__client=caller.client,
+        run__in=caller.client.runs.filter(conversation_id=caller.conversation_id),
         kind=Kind.TOOL,
         status=Status.DONE,
         name__in=[*CALCULATORS, *LOOK_UPS],
